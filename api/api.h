@@ -1,0 +1,248 @@
+/* The description of every function that gputrace knows. The generator fills it from the Khronos
+ * registry, the installed headers and api/table/, whose language api/table/README.md explains.
+ *
+ * Arguments travel as 64-bit words: integers extended by their sign, floats as their bits,
+ * pointers as their address. */
+#ifndef GT_API_API_H
+#define GT_API_API_H
+
+#include "base/util.h"
+#include "generated/ids.h"
+
+#include <string.h>
+
+typedef enum gt_api {
+    GT_API_OWN, /* gt* calls, which exist only in traces */
+    GT_API_EGL,
+    GT_API_GLES,
+    GT_API_OPENCL,
+    GT_API_COUNT
+} gt_api;
+
+/* Calls get times and a call site from GT_ROLE_DRAW on, and thread CPU times from
+ * GT_ROLE_READBACK on. */
+typedef enum gt_role {
+    GT_ROLE_OTHER,
+    GT_ROLE_STATE,
+    GT_ROLE_QUERY,
+    GT_ROLE_CREATE,
+    GT_ROLE_DELETE,
+    GT_ROLE_MARKER,
+    GT_ROLE_DRAW,
+    GT_ROLE_DISPATCH,
+    GT_ROLE_CLEAR,
+    GT_ROLE_COPY,
+    GT_ROLE_UPLOAD,
+    GT_ROLE_MAP,
+    GT_ROLE_COMPILE,
+    GT_ROLE_FLUSH,
+    GT_ROLE_READBACK,
+    GT_ROLE_SYNC,
+    GT_ROLE_SWAP,
+} gt_role;
+
+typedef enum gt_type {
+    GT_TYPE_VOID, /* as an element, a byte */
+    GT_TYPE_CHAR,
+    GT_TYPE_BOOL,
+    GT_TYPE_U8,
+    GT_TYPE_I16,
+    GT_TYPE_U16,
+    GT_TYPE_I32,
+    GT_TYPE_U32,
+    GT_TYPE_ENUM,
+    GT_TYPE_BITS,
+    GT_TYPE_F32,
+    GT_TYPE_I64,
+    GT_TYPE_U64,
+    GT_TYPE_F64,
+    GT_TYPE_POINTER,
+} gt_type;
+
+typedef enum gt_form {
+    GT_FORM_VALUE,
+    GT_FORM_IN,      /* `size` elements that the driver reads */
+    GT_FORM_OUT,     /* `size` elements that the driver writes */
+    GT_FORM_STRING,  /* `size` characters, or up to a NUL if that is negative or absent */
+    GT_FORM_STRINGS, /* `size` strings, with their lengths in the parameter `partner`, if any */
+    GT_FORM_LIST,    /* pairs of name and value, up to the name `terminator` */
+    GT_FORM_OFFSET,  /* an offset into the buffer bound at `buffer`, typed as a pointer */
+    GT_FORM_OPAQUE,  /* an address that means nothing outside the app; replayed as NULL */
+    GT_FORM_UNKNOWN, /* a pointer with no rule, which only a passed-through function may have */
+} gt_form;
+
+/* The buffer bindings that turn a pointer argument into an offset come first. */
+typedef enum gt_buffer_target {
+    GT_BUFFER_NONE,
+    GT_BUFFER_ARRAY,
+    GT_BUFFER_ELEMENT,
+    GT_BUFFER_PACK,
+    GT_BUFFER_UNPACK,
+    GT_BUFFER_DRAW_INDIRECT,
+    GT_BUFFER_DISPATCH_INDIRECT,
+    GT_BUFFER_COPY_READ,
+    GT_BUFFER_COPY_WRITE,
+    GT_BUFFER_UNIFORM,
+    GT_BUFFER_FEEDBACK,
+    GT_BUFFER_ATOMIC,
+    GT_BUFFER_STORAGE,
+    GT_BUFFER_TEXTURE,
+    GT_BUFFER_TARGET_COUNT
+} gt_buffer_target;
+
+enum gt_param_flags {
+    GT_PARAM_CREATES = 1 << 0, /* the handles are new */
+    GT_PARAM_DELETES = 1 << 1,
+    GT_PARAM_BINDS = 1 << 2,    /* a name that was never generated comes to life here */
+    GT_PARAM_HASHED = 1 << 3,   /* an output that is recorded as a hash, for --verify */
+    GT_PARAM_SCRATCH = 1 << 4,  /* an output that is not recorded */
+    GT_PARAM_LOOSE = 1 << 5,    /* a driver with other extensions may touch more than `size` */
+    GT_PARAM_NULLABLE = 1 << 6, /* a GLES input for which null has a meaning */
+};
+
+typedef struct gt_pixel_store {
+    int32_t alignment, row_length, image_height, skip_pixels, skip_rows, skip_images;
+} gt_pixel_store;
+
+/* What a size rule may look at. */
+typedef struct gt_sizing {
+    const uint64_t *args;
+    const gt_pixel_store *pack, *unpack;
+} gt_sizing;
+
+typedef struct gt_param {
+    const char *name;
+    int64_t (*size)(const gt_sizing *sizing); /* in elements; not positive for invalid arguments */
+    uint8_t type;                             /* gt_type, of the elements for a pointer */
+    uint8_t form;                             /* gt_form */
+    uint8_t handle;                           /* gt_handle */
+    uint8_t buffer;                           /* gt_buffer_target */
+    uint8_t flags;
+    int8_t partner;
+    uint16_t terminator;
+    uint16_t group; /* which of the names of an enum's value fit here; see gt_enum_name */
+} gt_param;
+
+enum gt_function_flags {
+    GT_FUNCTION_RELEASES = 1 << 0, /* other threads may go on because of it, before it returns */
+    GT_FUNCTION_PASSED = 1 << 1,   /* passed through, and marked in the trace as not replayable */
+    GT_FUNCTION_INERT = 1 << 2,    /* recorded; the replay has no need of it */
+    GT_FUNCTION_SHADOW = 1 << 3,   /* the shim tracks its effect too */
+    GT_FUNCTION_SHARED = 1 << 4,   /* ...under its lock, since other threads see that effect */
+    GT_FUNCTION_PLAIN = 1 << 5,    /* all parameters are values, and none is a handle */
+    GT_FUNCTION_OUTPUTS = 1 << 6,  /* has an output parameter */
+};
+
+typedef void (*gt_entry)(void);
+
+typedef struct gt_function {
+    const char *name;
+    const char *origin; /* the version or extension that brought it */
+    const gt_param *params;
+    gt_param result;
+    uint64_t (*invoke)(gt_entry entry, const uint64_t *args);
+    uint16_t canonical; /* the function of which this is another name, or itself */
+    uint8_t param_count;
+    uint8_t api;  /* gt_api */
+    uint8_t role; /* gt_role */
+    uint8_t flags;
+} gt_function;
+
+/* Who shares the names of one kind of handle. */
+typedef enum gt_owner {
+    GT_OWNER_PROCESS,
+    GT_OWNER_GROUP,
+    GT_OWNER_CONTEXT,
+    GT_OWNER_PROGRAM,
+} gt_owner;
+
+typedef struct gt_handle_kind {
+    const char *name;
+    gt_owner owner;
+    gt_function_id generate; /* makes a name for GT_PARAM_BINDS; GT_FN_COUNT if nothing does */
+} gt_handle_kind;
+
+typedef struct gt_enum {
+    uint32_t value;
+    uint16_t group;
+    const char *name;
+} gt_enum;
+
+extern const gt_function gt_functions[GT_FN_COUNT]; /* sorted by name */
+extern const gt_handle_kind gt_handle_kinds[GT_HANDLE_COUNT];
+extern const gt_enum gt_enums[]; /* sorted by group, then value */
+extern const size_t gt_enum_count;
+/* The versions and extensions that have a function, or a GLES enum's value, between spaces. */
+extern const char *const gt_function_origins[GT_FN_COUNT];
+extern const gt_enum gt_enum_origins[]; /* sorted by value */
+extern const size_t gt_enum_origin_count;
+
+/* GT_FN_COUNT for an unknown name. */
+gt_function_id gt_function_find(const char *name);
+/* -1 if the function has no such parameter. An alias has its canonical function's names. */
+int gt_param_index(const gt_function *function, const char *name);
+/* A name from `group` if there is one, else any of the API's names for the value, else NULL. */
+const char *gt_enum_name(gt_api api, unsigned group, uint32_t value);
+/* Whether a context of `version`, as in 32, with these extensions has one of the `origins`. */
+bool gt_gles_offers(int version, const char *extensions, const char *origins);
+/* NULL for a value that the registry does not know. */
+const char *gt_gles_enum_origins(uint32_t value);
+/* The bytes that an IN or OUT parameter spans; 0 for invalid arguments. */
+uint64_t gt_param_bytes(const gt_param *param, const gt_sizing *sizing);
+/* Element `index` of an array of `type`, as a word. */
+uint64_t gt_element_get(gt_type type, const void *array, size_t index);
+
+static inline size_t gt_type_size(gt_type type)
+{
+    return type >= GT_TYPE_I64 ? 8 : type >= GT_TYPE_I32 ? 4 : type >= GT_TYPE_I16 ? 2 : 1;
+}
+
+static inline void gt_element_set(gt_type type, void *array, size_t index, uint64_t word)
+{
+    memcpy((char *)array + index * gt_type_size(type), &word, gt_type_size(type));
+}
+
+static inline bool gt_has_result(const gt_function *function)
+{
+    return function->result.type != GT_TYPE_VOID || function->result.form != GT_FORM_VALUE;
+}
+
+static inline uint64_t gt_from_float(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline float gt_to_float(uint64_t word)
+{
+    float value;
+    memcpy(&value, &word, sizeof value);
+    return value;
+}
+
+static inline uint64_t gt_from_double(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline double gt_to_double(uint64_t word)
+{
+    double value;
+    memcpy(&value, &word, sizeof value);
+    return value;
+}
+
+static inline uint64_t gt_from_pointer(const void *pointer)
+{
+    return (uintptr_t)pointer;
+}
+
+static inline void *gt_to_pointer(uint64_t word)
+{
+    return (void *)(uintptr_t)word;
+}
+
+#endif

@@ -1,0 +1,1 @@
+"""Generates the C description of EGL, OpenGL ES and OpenCL."""

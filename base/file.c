@@ -1,0 +1,128 @@
+/* File input and output that finishes or says why not. */
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool transfer(int fd, char *bytes, size_t size, uint64_t offset, bool writing)
+{
+    for (size_t done = 0; done < size;) {
+        off_t at = (off_t)(offset + done);
+        ssize_t count = writing ? pwrite(fd, bytes + done, size - done, at)
+                                : pread(fd, bytes + done, size - done, at);
+        if (count == 0)
+            errno = ENODATA;
+        if (count > 0)
+            done += (size_t)count;
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+bool gt_read_at(int fd, void *bytes, size_t size, uint64_t offset)
+{
+    return transfer(fd, bytes, size, offset, false);
+}
+
+bool gt_write_at(int fd, const void *bytes, size_t size, uint64_t offset)
+{
+    return transfer(fd, (char *)bytes, size, offset, true);
+}
+
+/* Outputs past this many are written as any other, but a signal leaves their files behind. */
+#define MAX_OPEN_OUTPUTS 8
+
+static _Atomic(gt_output *) open_outputs[MAX_OPEN_OUTPUTS];
+
+static void replace_open_output(gt_output *old, gt_output *new)
+{
+    for (size_t i = 0; i < MAX_OPEN_OUTPUTS; i++) {
+        gt_output *expected = old;
+        if (atomic_compare_exchange_strong(&open_outputs[i], &expected, new))
+            return;
+    }
+}
+
+void gt_output_abandon_all(void)
+{
+    for (size_t i = 0; i < MAX_OPEN_OUTPUTS; i++) {
+        const gt_output *output = open_outputs[i];
+        if (output && output->process == getpid())
+            unlink(output->temporary);
+    }
+}
+
+bool gt_is_same_file(const char *path, const char *other)
+{
+    struct stat first, second;
+    return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* Renaming would replace a link such as /dev/stdout, and following one could write anywhere. */
+static bool may_replace(const char *path, const char *input, gt_error *error)
+{
+    struct stat target;
+    if (lstat(path, &target) != 0)
+        return true;
+    if (input && gt_is_same_file(path, input))
+        return gt_fail(error, "%s is the input too; name another output", path);
+    return S_ISREG(target.st_mode) ||
+           gt_fail(error, "%s is %s; name another output", path,
+                   S_ISLNK(target.st_mode) ? "a symbolic link" : "not a regular file");
+}
+
+bool gt_output_open(gt_output *output, const char *path, const char *input, gt_error *error)
+{
+    if (!may_replace(path, input, error))
+        return false;
+    if (snprintf(output->temporary, PATH_MAX, "%s.XXXXXX", path) >= PATH_MAX)
+        return gt_fail(error, "the output's name is too long; give a shorter one");
+    snprintf(output->path, PATH_MAX, "%s", path);
+    output->process = getpid();
+    /* Listed first, so that there is no moment at which a signal misses the file. */
+    replace_open_output(NULL, output);
+    output->fd = mkostemp(output->temporary, O_CLOEXEC);
+    if (output->fd >= 0)
+        return true;
+    replace_open_output(output, NULL);
+    return gt_fail(error, "cannot write %s: %s; name another output", path, strerror(errno));
+}
+
+bool gt_output_close(gt_output *output, bool complete, gt_error *error)
+{
+    bool closed = close(output->fd) == 0;
+    if (complete && !(closed && rename(output->temporary, output->path) == 0))
+        complete = gt_fail(error, "cannot write %s: %s", output->path, strerror(errno));
+    if (!complete)
+        unlink(output->temporary);
+    replace_open_output(output, NULL);
+    return complete;
+}
+
+bool gt_write_file(const char *path, const char *input, const void *bytes, size_t size,
+                   gt_error *error)
+{
+    gt_output output;
+    if (!gt_output_open(&output, path, input, error))
+        return false;
+    bool is_written = gt_write_at(output.fd, bytes, size, 0) ||
+                      gt_fail(error, "cannot write %s: %s", path, strerror(errno));
+    return gt_output_close(&output, is_written, error);
+}
+
+bool gt_output_check(const char *path, const char *input, gt_error *error)
+{
+    gt_output output;
+    if (!gt_output_open(&output, path, input, error))
+        return false;
+    gt_output_close(&output, false, error);
+    return true;
+}

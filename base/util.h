@@ -1,0 +1,38 @@
+/* Small helpers that every layer uses. */
+#ifndef GT_BASE_UTIL_H
+#define GT_BASE_UTIL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <time.h>
+
+#define GT_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define GT_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define GT_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define GT_KIB ((size_t)1024)
+#define GT_MIB (GT_KIB * GT_KIB)
+#define GT_NS_PER_MS UINT64_C(1000000)
+#define GT_NS_PER_SECOND UINT64_C(1000000000)
+
+_Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "gputrace needs a 64-bit little-endian machine");
+
+static inline uint64_t gt_round_up(uint64_t value, uint64_t step)
+{
+    return (value + step - 1) / step * step;
+}
+
+static inline uint64_t gt_clock_ns(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * GT_NS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+static inline uint64_t gt_now_ns(void)
+{
+    return gt_clock_ns(CLOCK_MONOTONIC);
+}
+
+#endif
