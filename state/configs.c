@@ -1,0 +1,20 @@
+/* Asks a driver what a config holds. */
+#include "state/configs.h"
+
+gt_config gt_describe_config(gt_driver *driver, void *display, void *config)
+{
+    gt_eglGetConfigAttrib_entry get = GT_CALL(driver, eglGetConfigAttrib);
+    gt_config described = {0};
+    int32_t type = 0;
+    /* This one fails without its extension, so it goes first, and the others clear its error. */
+    get(display, config, EGL_COLOR_COMPONENT_TYPE_EXT, &type);
+    described.is_float = type == EGL_COLOR_COMPONENT_TYPE_FLOAT_EXT;
+    get(display, config, EGL_RED_SIZE, &described.red);
+    get(display, config, EGL_GREEN_SIZE, &described.green);
+    get(display, config, EGL_BLUE_SIZE, &described.blue);
+    get(display, config, EGL_ALPHA_SIZE, &described.alpha);
+    get(display, config, EGL_DEPTH_SIZE, &described.depth);
+    get(display, config, EGL_STENCIL_SIZE, &described.stencil);
+    get(display, config, EGL_SAMPLES, &described.samples);
+    return described;
+}

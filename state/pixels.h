@@ -1,0 +1,19 @@
+/* Reads a frame's pixels in the same way for the capture and for the replay. */
+#ifndef GT_STATE_PIXELS_H
+#define GT_STATE_PIXELS_H
+
+#include "api/driver.h"
+#include "state/state.h"
+
+/* Fills `pixels` with RGBA bytes, bottom row first, and leaves the current context as it was. No GL
+ * error may be pending, and none is left. False if the framebuffer cannot be read so. */
+bool gt_read_framebuffer(gt_driver *driver, const gt_context *context, uint32_t framebuffer,
+                         gt_extent size, gt_bytes *pixels);
+/* Where no swap ends a frame, the frame is the bound framebuffer, as far as the viewport reaches.
+ */
+gt_extent gt_viewport_extent(gt_driver *driver);
+/* Whether the context's surface has that pixel, by the way that drivers clip a read. It clears the
+ * GL error too. */
+bool gt_surface_reaches(gt_driver *driver, const gt_context *context, int32_t x, int32_t y);
+
+#endif

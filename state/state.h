@@ -1,0 +1,211 @@
+/* What a sequence of EGL and GLES calls leaves bound and alive, in the capture's own names.
+ *
+ * The `track=` hooks in the API tables keep it up to date. The shim runs only those marked
+ * `shadow`, and locks around those marked `shared`; the others must touch nothing but the thread's
+ * context. Trackers read untrusted calls, and skip what the driver would refuse, as far as they can
+ * tell. */
+#ifndef GT_STATE_STATE_H
+#define GT_STATE_STATE_H
+
+#include "api/khronos.h"
+#include "base/array.h"
+#include "base/map.h"
+#include "state/opencl/objects.h"
+#include "trace/call.h"
+
+#define GT_MAX_TEXTURE_UNITS 192
+#define GT_MAX_LEVELS 16
+#define GT_MAX_COLOR_ATTACHMENTS 8
+
+typedef struct gt_mapping {
+    uint64_t address; /* in the process that tracks; 0 while unmapped */
+    uint64_t offset, length;
+    uint32_t access; /* GL_MAP_*_BIT */
+} gt_mapping;
+
+typedef struct gt_buffer {
+    uint64_t size;
+    uint32_t usage;
+    uint8_t *contents; /* `size` bytes as the app wrote them; NULL if not kept, or not known */
+    gt_mapping mapping;
+    bool is_result; /* the device may have written to it */
+    bool is_immutable;
+    uint32_t storage_flags;  /* of glBufferStorageEXT */
+    bool is_device_writable; /* has been bound where shaders write, so `contents` stay unknown */
+} gt_buffer;
+
+typedef struct gt_image {
+    int32_t width, height, depth, samples;
+    uint32_t internal_format, format, type; /* the last two are 0 unless the app named them */
+    bool is_compressed;
+} gt_image;
+
+typedef struct gt_texture {
+    uint32_t target;
+    gt_image levels[GT_MAX_LEVELS]; /* the faces of a cube count as one */
+    bool is_immutable;
+    bool is_aliased; /* shares its storage with an EGLImage, a view or another API */
+    uint32_t min_filter, mag_filter;
+} gt_texture;
+
+typedef struct gt_shader {
+    uint32_t type;
+    char *source; /* its strings joined, or NULL */
+    unsigned attachments;
+    bool is_deleted;
+} gt_shader;
+
+typedef struct gt_program {
+    GT_ARRAY(uint32_t) shaders; /* attached now */
+    gt_bytes reflection;        /* of the last successful link */
+    bool is_deleted;
+    bool has_failed; /* its last link did, so GL refuses to use it */
+} gt_program;
+
+/* Objects by name, for the contexts that share them. */
+typedef struct gt_group {
+    unsigned references;
+    uint64_t serial; /* never used again within one gt_state */
+    gt_map buffers, textures, renderbuffers /* of gt_image */, shaders, programs;
+} gt_group;
+
+typedef struct gt_attribute {
+    int32_t components;
+    uint32_t type;
+    bool is_normalized, is_integer;
+    uint32_t binding, relative_offset;
+} gt_attribute;
+
+typedef struct gt_vertex_binding {
+    uint32_t buffer; /* 0 for a client array */
+    uint64_t offset; /* or its address */
+    uint32_t stride; /* never 0 for "tightly packed" */
+    uint32_t divisor;
+} gt_vertex_binding;
+
+typedef struct gt_vertex_array {
+    uint32_t enabled; /* a bit for each attribute */
+    uint32_t element_buffer;
+    gt_attribute attributes[GT_MAX_ATTRIBUTES];
+    gt_vertex_binding bindings[GT_MAX_ATTRIBUTES];
+} gt_vertex_array;
+
+typedef struct gt_attachment {
+    gt_handle kind; /* texture, renderbuffer or none */
+    uint32_t name;
+    int32_t level, layer; /* a cube's face is its layer; -1 for all layers */
+} gt_attachment;
+
+enum {
+    GT_ATTACHMENT_DEPTH = GT_MAX_COLOR_ATTACHMENTS,
+    GT_ATTACHMENT_STENCIL,
+    GT_ATTACHMENT_COUNT
+};
+
+typedef struct gt_framebuffer {
+    gt_attachment attachments[GT_ATTACHMENT_COUNT];
+} gt_framebuffer;
+
+typedef enum gt_texture_target {
+    GT_TEXTURE_2D,
+    GT_TEXTURE_CUBE,
+    GT_TEXTURE_3D,
+    GT_TEXTURE_2D_ARRAY,
+    GT_TEXTURE_CUBE_ARRAY,
+    GT_TEXTURE_MULTISAMPLE,
+    GT_TEXTURE_MULTISAMPLE_ARRAY,
+    GT_TEXTURE_BUFFER,
+    GT_TEXTURE_EXTERNAL,
+    GT_TEXTURE_TARGET_COUNT
+} gt_texture_target;
+
+typedef struct gt_surface {
+    gt_extent size;
+    gt_config config;
+    bool is_window;
+    bool is_in_frame; /* in the shim only: drawn to since its last swap */
+} gt_surface;
+
+typedef struct gt_context {
+    uint64_t handle, display;
+    uint64_t serial;     /* never used again within one gt_state, unlike the handle */
+    unsigned references; /* its handle, and the thread on which it is current */
+    gt_group *group;
+    int version;      /* 20 to 32, as the capture's driver gave it; 0 until it is first current */
+    char *extensions; /* likewise, or NULL */
+    bool reverses_packed_rows;
+    uint64_t draw_surface, read_surface;
+    gt_pixel_store pack, unpack;
+    uint32_t buffers[GT_BUFFER_TARGET_COUNT]; /* see gt_bound_buffer_name */
+    uint32_t vertex_array_name;
+    gt_vertex_array *vertex_array, default_vertex_array;
+    bool restarts_primitives;
+    uint32_t program, draw_framebuffer, read_framebuffer, renderbuffer;
+    uint32_t active_unit;
+    uint32_t textures[GT_MAX_TEXTURE_UNITS][GT_TEXTURE_TARGET_COUNT];
+    gt_map vertex_arrays, framebuffers;
+    gt_map ranges; /* see state/ranges.h */
+    uint32_t pipeline;
+    gt_map pipelines; /* of gt_program_pipeline, in state/programs.h */
+    void *user;       /* for whoever owns the state; see gt_state.forget_context */
+} gt_context;
+
+/* Which buffers keep their `contents`. */
+typedef enum gt_keep {
+    GT_KEEP_NOTHING,
+    GT_KEEP_INDICES, /* those that were filled through GL_ELEMENT_ARRAY_BUFFER */
+    GT_KEEP_EVERYTHING,
+} gt_keep;
+
+/* Starts zeroed. */
+typedef struct gt_state {
+    gt_keep keep;
+    void (*forget_context)(gt_context *context); /* called, if set, just before one is freed */
+    gt_map contexts, surfaces;                   /* by handle */
+    gt_map images;  /* the gt_image of each EGLImage that was made of a GL object */
+    gt_map current; /* the context of each thread */
+    gt_cl_state opencl;
+    uint64_t serial;
+    _Atomic bool out_of_memory;
+} gt_state;
+
+void gt_state_apply(gt_state *state, const gt_call *call);
+/* Leaves the state empty and usable, with its settings. */
+void gt_state_free(gt_state *state);
+
+/* The context that is current on a thread, or NULL. */
+static inline gt_context *gt_state_context(const gt_state *state, uint32_t thread)
+{
+    return gt_map_get(&state->current, thread);
+}
+
+/* Finds or makes an object; notes in the state if there is no memory for it. */
+void *gt_state_object(gt_state *state, gt_map *map, uint64_t name, size_t size);
+/* The names that a glGen* or glDelete* call lists. */
+const uint32_t *gt_listed_names(const gt_call *call, size_t *count);
+
+/* GT_BUFFER_NONE for an unknown target. */
+gt_buffer_target gt_buffer_target_of(uint64_t target);
+uint32_t gt_bound_buffer_name(const gt_context *context, gt_buffer_target target);
+/* These give NULL if nothing is bound, or nothing is known of it. */
+gt_buffer *gt_bound_buffer(const gt_context *context, uint64_t target);
+gt_texture *gt_bound_texture(const gt_context *context, uint64_t target);
+/* GT_TEXTURE_TARGET_COUNT for an unknown target. A cube's faces give GT_TEXTURE_CUBE. */
+gt_texture_target gt_texture_target_of(uint64_t target);
+uint32_t gt_bound_texture_name(const gt_context *context, uint64_t target);
+/* The image behind an attachment, or NULL. */
+const gt_image *gt_attachment_image(const gt_context *context, const gt_attachment *attachment);
+
+void gt_vertex_array_init(gt_vertex_array *array);
+void gt_buffer_free(void *buffer);
+void gt_shader_free(void *shader);
+void gt_program_free(void *program);
+
+static inline gt_sizing gt_sizing_of(const gt_context *context, const uint64_t *args)
+{
+    static const gt_pixel_store initial = {.alignment = 4};
+    return (gt_sizing){args, context ? &context->pack : &initial,
+                       context ? &context->unpack : &initial};
+}
+
+#endif

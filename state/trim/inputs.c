@@ -1,0 +1,74 @@
+/* The textures and buffers that a draw or a dispatch can reach. */
+#include "state/trim/effects.h"
+
+static void read_unit(gt_ledger *ledger, uint32_t unit)
+{
+    for (gt_texture_target target = 0; target < GT_TEXTURE_TARGET_COUNT; target++)
+        if (ledger->context->textures[unit][target] || target == GT_TEXTURE_2D ||
+            target == GT_TEXTURE_CUBE)
+            gt_affect_read(ledger, gt_texture_at(ledger, unit, target), GT_PLANE_ALL);
+}
+
+static void reach_indexed(gt_ledger *ledger, const gt_object *owner, gt_buffer_target target,
+                          bool writes)
+{
+    uint64_t count = gt_slot_get(owner, GT_SLOT(glBindBufferBase, target, GT_SLOT_COUNT));
+    for (uint64_t i = 0; i < count; i++) {
+        gt_object *object =
+            gt_slot_object(&ledger->objects, owner, GT_SLOT(glBindBufferBase, target, i));
+        gt_affect_read(ledger, object, GT_PLANE_ALL);
+        /* No upload covers this plane of a texture, whichever level was bound. */
+        if (writes)
+            gt_affect_box(ledger, GT_WRITES, object,
+                          target ? GT_PLANE_COLOR : GT_PLANE_STENCIL + GT_MAX_LEVELS - 1,
+                          GT_WHOLE_BOX);
+    }
+}
+
+const gt_object *gt_describe_shaders(gt_ledger *ledger)
+{
+    gt_object *context = ledger->context_object;
+    const gt_object *program = gt_named(ledger, GT_HANDLE_PROGRAM, ledger->context->program);
+    bool is_known = program && program->is_known, reads_all_units = !is_known;
+    ledger->item.flags |= GT_ITEM_USES_STATE | GT_ITEM_COMPUTED;
+    for (size_t i = 0; is_known && i < program->samplers.count; i++) {
+        uint32_t unit = program->samplers.items[i].unit;
+        reads_all_units |= unit == GT_ENDLESS;
+        if (unit < GT_MAX_TEXTURE_UNITS)
+            read_unit(ledger, unit);
+    }
+    for (uint32_t unit = 0; reads_all_units && unit < GT_MAX(context->count, 1); unit++)
+        read_unit(ledger, unit);
+    reach_indexed(ledger, context, GT_BUFFER_UNIFORM, false);
+    if (!is_known || program->may_store) {
+        reach_indexed(ledger, context, GT_BUFFER_STORAGE, true);
+        reach_indexed(ledger, context, GT_BUFFER_ATOMIC, true);
+        reach_indexed(ledger, context, GT_BUFFER_NONE, true);
+    }
+    const gt_function *function = gt_function_of(ledger->call);
+    gt_buffer_target commands =
+        function->role == GT_ROLE_DRAW ? GT_BUFFER_DRAW_INDIRECT : GT_BUFFER_DISPATCH_INDIRECT;
+    if (ledger->context->buffers[commands] && strstr(function->name, "Indirect"))
+        gt_affect_read(ledger, gt_use_buffer(ledger, commands), GT_PLANE_ALL);
+    return is_known ? program : NULL;
+}
+
+void gt_describe_vertices(gt_ledger *ledger)
+{
+    const gt_object *owner = gt_use_vertex_array(ledger);
+    const gt_vertex_array *array = ledger->context->vertex_array;
+    uint64_t bindings = UINT64_C(1) << GT_ELEMENT_BINDING;
+    for (uint32_t left = array->enabled; left; left &= left - 1)
+        bindings |= UINT64_C(1) << array->attributes[__builtin_ctz(left)].binding;
+    for (; bindings; bindings &= bindings - 1) {
+        uint64_t slot = GT_SLOT(glBindVertexBuffer, (uint64_t)__builtin_ctzll(bindings), 0);
+        gt_affect_read(ledger, gt_slot_object(&ledger->objects, owner, slot), GT_PLANE_ALL);
+    }
+    const gt_object *feedback = gt_use_feedback(ledger);
+    gt_object *span =
+        gt_slot_object(&ledger->objects, feedback, GT_SLOT(glBeginTransformFeedback, 0, 0));
+    if (span) {
+        gt_affect(ledger, GT_NAMES, span);
+        reach_indexed(ledger, feedback, GT_BUFFER_FEEDBACK, true);
+    }
+}

@@ -1,0 +1,53 @@
+/* The effects of OpenCL's calls. Nothing tells which bytes a kernel writes, so every command may
+ * still show in a later one, and only the `history` option drops any. */
+#include "api/opencl.h"
+#include "state/opencl/facts.h"
+#include "state/trim/effects.h"
+
+/* Launches build up in their kernel, and transfers in the first memory object that they name. */
+static bool describe_command(gt_ledger *ledger)
+{
+    const gt_call *call = ledger->call;
+    const gt_function *function = gt_function_of(call);
+    gt_handle kind = function->param_count > 1 ? function->params[1].handle : GT_HANDLE_NONE;
+    bool is_of_one_object = (kind == GT_HANDLE_CL_KERNEL || kind == GT_HANDLE_CL_MEMORY) &&
+                            function->params[1].form == GT_FORM_VALUE && call->args[1];
+    if (!gt_cl_command_id(call) || !is_of_one_object || function->role == GT_ROLE_MAP ||
+        gt_call_data(call, GT_TAG_CL_HOST_WRITE))
+        return false;
+    gt_object *object = gt_named(ledger, kind, call->args[1]);
+    if (!object)
+        object = gt_object_create(&ledger->objects, NULL, kind, call->args[1]);
+    ledger->item.flags |= GT_ITEM_COMPUTED;
+    gt_affect_box(ledger, GT_WRITES, object, function->role, GT_WHOLE_BOX);
+    return true;
+}
+
+/* What GL draws into a shared object reaches kernels with no call that names both. */
+static void describe_gl_objects(gt_ledger *ledger)
+{
+    const gt_call *call = ledger->call;
+    const gt_function *function = gt_function_of(call);
+    if (function->result.handle == GT_HANDLE_CL_CONTEXT)
+        gt_alias(ledger,
+                 gt_named(ledger, GT_HANDLE_CONTEXT, gt_cl_property(call, 0, CL_GL_CONTEXT_KHR)));
+    for (unsigned i = 0; i < function->param_count && ledger->context_object; i++) {
+        gt_handle kind = function->params[i].handle;
+        if (kind && gt_handle_kinds[kind].owner == GT_OWNER_GROUP) {
+            ledger->item.flags |= GT_ITEM_USES_CURRENT | GT_ITEM_USES_STATE;
+            gt_alias(ledger, gt_named(ledger, kind, call->args[i]));
+        }
+    }
+    if (gt_canonical(call) == GT_FN_clEnqueueAcquireGLObjects)
+        ledger->item.flags |= GT_ITEM_USES_CURRENT;
+}
+
+void gt_describe_opencl(gt_ledger *ledger)
+{
+    const gt_function *function = gt_function_of(ledger->call);
+    bool is_idle = function->role == GT_ROLE_QUERY && function->flags & GT_FUNCTION_INERT;
+    if (is_idle || describe_command(ledger))
+        return;
+    ledger->item.flags |= GT_ITEM_ALWAYS;
+    describe_gl_objects(ledger);
+}

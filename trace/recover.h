@@ -1,0 +1,15 @@
+/* Completes the trace of an app that was killed, or still runs, from its journal. */
+#ifndef GT_TRACE_RECOVER_H
+#define GT_TRACE_RECOVER_H
+
+#include "trace/trace.h"
+
+#define GT_JOURNAL_SUFFIX ".journal"
+
+/* If the trace has a journal, makes the missing chunks in memory, and sets the trace's tail.
+ * Changes no file. Gives the trace's size with that tail. */
+uint64_t gt_recover_tail(gt_trace *trace);
+/* Appends those chunks to the file and removes the journal. Leaves a live trace alone. */
+bool gt_fold_journal(const char *path, gt_error *error);
+
+#endif
