@@ -1,0 +1,91 @@
+/* Adds data, marks and warnings to the call that is being recorded. */
+#include "interposer/capture.h"
+
+#include "base/hash.h"
+#include "interposer/settings.h"
+
+#include <stdio.h>
+
+#define REMEMBERED_WARNINGS 2048
+
+static void write_data(gt_capture *capture, const gt_data *data)
+{
+    gt_thread *thread = capture->thread;
+    uint64_t blob = 0, size = data->size;
+    const void *bytes = data->bytes;
+    if (size > GT_MAX_INLINE_SIZE) {
+        uint64_t start = gt_now_ns();
+        blob = gt_session_store(bytes, size);
+        thread->shim_time += gt_now_ns() - start;
+        bytes = blob ? &blob : NULL;
+        size = sizeof blob;
+    }
+    uint32_t used = capture->record->size;
+    uint64_t grown = used + sizeof(gt_record_data) + gt_round_up(size, sizeof(uint64_t));
+    capture->record = bytes || !size ? gt_thread_reserve(thread, grown) : NULL;
+    if (!capture->record)
+        return;
+    gt_record_data *header = (gt_record_data *)((char *)capture->record + used);
+    *header = (gt_record_data){data->size << 16 | data->tag, data->detail};
+    if (size)
+        memcpy(header + 1, bytes, size);
+    /* A death in between leaves the record without this data, not with half of it. */
+    atomic_signal_fence(memory_order_release);
+    capture->record->size = (uint32_t)grown;
+}
+
+void gt_capture_attach(gt_capture *capture, unsigned tag, uint64_t detail, const void *bytes,
+                       uint64_t size)
+{
+    gt_call *call = &capture->draft.call;
+    if (call->data_count == GT_MAX_DATA || size > GT_MAX_DATA_SIZE) {
+        gt_capture_unfaithful(capture, "its data is past the format's limits");
+        return;
+    }
+    gt_data *data = &call->data[call->data_count++];
+    *data = (gt_data){.tag = tag, .detail = detail, .size = size, .bytes = bytes};
+    if (tag < capture->function->param_count)
+        call->args[tag] = 1;
+    if (capture->record)
+        write_data(capture, data);
+}
+
+void gt_capture_attach_memory(gt_capture *capture, unsigned tag, uint64_t detail, uint64_t address,
+                              uint64_t size)
+{
+    uint64_t readable = size ? gt_readable(capture->thread, address, size) : 0;
+    if (readable < size)
+        capture->draft.call.flags |= GT_CALL_SHORT;
+    gt_capture_attach(capture, tag, detail, gt_to_pointer(address), readable);
+}
+
+void gt_capture_property(gt_thread *thread, const char *key, const char *value)
+{
+    gt_bytes_append(&thread->properties, key, strlen(key) + 1);
+    gt_bytes_append(&thread->properties, value, strlen(value) + 1);
+}
+
+void gt_capture_warn(gt_thread *thread, const char *text)
+{
+    static _Atomic uint64_t said[REMEMBERED_WARNINGS];
+    uint64_t hash = gt_hash(text, strlen(text), gt_session.serial) | 1;
+    for (size_t i = 0; i < GT_COUNT(said) && gt_session.phase == GT_PHASE_RECORDING; i++) {
+        uint64_t found = 0;
+        if (atomic_compare_exchange_strong(&said[i], &found, hash)) {
+            gt_say("warning: %s", text);
+            gt_capture_property(thread, "warning", text);
+            return;
+        }
+        if (found == hash)
+            return;
+    }
+}
+
+void gt_capture_unfaithful(gt_capture *capture, const char *reason)
+{
+    char text[512];
+    capture->draft.call.flags |= GT_CALL_UNFAITHFUL;
+    snprintf(text, sizeof text, "%s cannot be replayed faithfully: %s", capture->function->name,
+             reason);
+    gt_capture_warn(capture->thread, text);
+}

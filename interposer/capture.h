@@ -1,0 +1,62 @@
+/* One call on its way into the trace: what `before=` and `after=` hooks work with.
+ *
+ * Hooks run on the app's thread, with errno saved. Calls that they make through `driver` are not
+ * recorded. They keep running after the recording has stopped, so that what they hide from the app
+ * stays hidden; attaching data then does nothing. */
+#ifndef GT_INTERPOSER_CAPTURE_H
+#define GT_INTERPOSER_CAPTURE_H
+
+#include "api/driver.h"
+#include "interposer/thread.h"
+#include "state/state.h"
+
+typedef struct gt_capture {
+    gt_thread *thread;
+    gt_context *context; /* current before the call; never NULL in a GLES call's hooks */
+    gt_driver *driver;
+    const gt_function *function;
+    uint64_t args[GT_MAX_ARGS]; /* for the driver; a `before` hook may change them */
+    uint64_t result;            /* for the app; an `after` hook may change it */
+    bool is_answered;           /* a `before` hook has set the result, and the driver is skipped */
+    uint32_t gl_error;          /* of a call with GT_CALL_FAILED */
+    void (*follow_up)(struct gt_capture *capture); /* set by a hook, to run after the recording */
+    gt_record *record;                             /* NULL if the call is not being recorded */
+    uint64_t notes[12];                            /* what the hooks of one call tell each other */
+    gt_draft draft; /* for the trace: the app's own arguments, and the data so far */
+} gt_capture;
+
+#define GT_REAL_ARG(capture, function, name) ((capture)->args[GT_ARG_##function##_##name])
+
+/* Adds data to the call. The bytes must be readable, and stay so until the call is over. */
+void gt_capture_attach(gt_capture *capture, unsigned tag, uint64_t detail, const void *bytes,
+                       uint64_t size);
+/* The same for the app's memory: takes as much as is readable, and marks the call if that is less.
+ */
+void gt_capture_attach_memory(gt_capture *capture, unsigned tag, uint64_t detail, uint64_t address,
+                              uint64_t size);
+/* Marks the call as unfaithful, and warns once for each function. */
+void gt_capture_unfaithful(gt_capture *capture, const char *reason);
+/* Adds a property to the trace, once the thread's call is over. */
+void gt_capture_property(gt_thread *thread, const char *key, const char *value);
+/* Says `text` on stderr and in the trace, unless it has been said before. */
+void gt_capture_warn(gt_thread *thread, const char *text);
+
+/* Records a call that the driver never gets, with one more piece of data unless `extra` is NULL.
+ * No other call may be open on the thread, so a hook leaves this to its `follow_up`. */
+void gt_record_implied(gt_thread *thread, gt_function_id id, const uint64_t *args, uint64_t result,
+                       const gt_data *extra);
+
+/* Record the data that the description says the parameters point to. */
+void gt_capture_inputs(gt_capture *capture);
+void gt_capture_outputs(gt_capture *capture);
+
+/* The shim's shadow state. Hold the lock to use anything but the thread's own context, and never
+ * across a call into the driver. */
+gt_state *gt_shadow_lock(void);
+void gt_shadow_unlock(void);
+void gt_shadow_track(gt_capture *capture);
+/* For a call of values alone that changes nothing but the thread's own context. */
+void gt_shadow_track_own(gt_thread *thread, gt_function_id function, const uint64_t *args);
+void gt_shadow_forget_thread(gt_thread *thread);
+
+#endif

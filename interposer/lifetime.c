@@ -1,0 +1,78 @@
+/* Once the main thread has left through pthread_exit, a watcher waits for the app's last thread,
+ * and then calls exit as the C library would have. The writer thread cannot do that itself: it does
+ * not have the app's descriptors, so the app's last output would be lost. */
+#include "interposer/lifetime.h"
+
+#include "interposer/session.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define LOOK_INTERVAL_US 20000
+#define THREAD_COUNT_FIELD 20 /* of /proc/self/stat; see proc(5) */
+
+enum {
+    MAIN_HAS_LEFT = 1 << 0,
+    WRITER_HAS_STARTED = 1 << 1,
+};
+
+static atomic_int events;
+
+/* Includes the main thread, which stays as a zombie. 0 if it cannot be read. */
+static long count_threads(void)
+{
+    char text[1024] = "";
+    int fd = open("/proc/self/stat", O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return 0;
+    const char *field = read(fd, text, sizeof text - 1) > 0 ? strrchr(text, ')') : NULL;
+    close(fd);
+    for (int number = 2; field && number < THREAD_COUNT_FIELD; number++)
+        field = strchr(field + 1, ' ');
+    return field ? strtol(field, NULL, 10) : 0;
+}
+
+static void *watch(void *unused)
+{
+    for (;; usleep(LOOK_INTERVAL_US)) {
+        long count = count_threads();
+        int writer = gt_session.writer_id;
+        if (writer && tgkill(getpid(), writer, 0) != 0)
+            return unused;
+        if (writer && count == 3)
+            exit(EXIT_SUCCESS);
+    }
+}
+
+static void note(int event)
+{
+    if ((atomic_fetch_or(&events, event) | event) == (MAIN_HAS_LEFT | WRITER_HAS_STARTED))
+        gt_start_own_thread(watch);
+}
+
+static void note_main_leaving(void *unused)
+{
+    (void)unused;
+    note(MAIN_HAS_LEFT);
+}
+
+static void forget_in_child(void)
+{
+    events = 0;
+}
+
+__attribute__((constructor)) static void follow_main_thread(void)
+{
+    pthread_key_t key;
+    if (gettid() == getpid() && pthread_key_create(&key, note_main_leaving) == 0)
+        pthread_setspecific(key, &events);
+    pthread_atfork(NULL, NULL, forget_in_child);
+}
+
+void gt_lifetime_watch(void)
+{
+    note(WRITER_HAS_STARTED);
+}

@@ -1,0 +1,107 @@
+/* What the OpenCL hooks share. No lock here is ever held across a call into the driver. */
+#ifndef GT_INTERPOSER_OPENCL_OPENCL_H
+#define GT_INTERPOSER_OPENCL_OPENCL_H
+
+#include "api/opencl.h"
+#include "interposer/capture.h"
+#include "state/opencl/facts.h"
+#include "state/opencl/transfers.h"
+
+#define GT_CL(capture, name) GT_CALL((capture)->driver, name)
+
+typedef struct gt_cl_callback gt_cl_callback;
+typedef struct gt_cl_use gt_cl_use;
+
+/* What the hooks of one call tell each other, and leave to be done once it is recorded. */
+typedef struct gt_cl_notes {
+    uint64_t command;
+    void *event;     /* of that command; we own a reference */
+    gt_cl_use *use;  /* of the host's memory, by that command */
+    bool has_waited; /* the app may have learnt that commands are complete */
+    gt_cl_callback *callback;
+    gt_bytes kept; /* attached data that has no other home */
+} gt_cl_notes;
+
+/* Starts zeroed for each call. */
+gt_cl_notes *gt_cl_notes_of(gt_capture *capture);
+
+/* Guards the queues and the uses of host memory. Never take the shadow's lock under it. */
+void gt_cl_lock(void);
+void gt_cl_unlock(void);
+
+/* Queues and their commands' times: queues.c and times.c. */
+typedef struct gt_cl_timed {
+    void *event;
+    uint64_t command;
+} gt_cl_timed;
+
+typedef struct gt_cl_queue {
+    bool hides_profiling;
+    gt_function_id maker;
+    gt_bytes asked; /* the app's own property list */
+    GT_ARRAY(gt_cl_timed) timed;
+    size_t first; /* of those that are still pending */
+    size_t added; /* since the last look at them */
+    bool is_collecting, is_listed;
+    struct gt_cl_queue *next; /* among those with pending commands */
+} gt_cl_queue;
+
+/* Needs the lock. A queue is never freed, since its events may outlive it. NULL if unknown. */
+gt_cl_queue *gt_cl_queue_of(uint64_t handle);
+/* Takes over the notes' event. */
+void gt_cl_await_times(gt_capture *capture, const gt_cl_notes *notes);
+/* Records the times of commands that have ended. */
+void gt_cl_collect_times(gt_thread *thread, gt_driver *driver);
+void gt_cl_collect_times_at_exit(void);
+/* Whether this command and all before it are known to have ended. */
+bool gt_cl_have_ended(uint64_t command);
+unsigned gt_cl_timed_references(const void *event);
+/* For a forked child, to which the parent's commands mean nothing. */
+void gt_cl_forget_times(void);
+
+/* Host memory that commands are using: uses.c. */
+typedef enum gt_cl_use_kind {
+    GT_CL_USE_READ,
+    GT_CL_USE_MAP,
+    GT_CL_USE_WRITE,
+} gt_cl_use_kind;
+
+struct gt_cl_use {
+    gt_cl_use_kind kind;
+    uint64_t command, queue, memory, map_flags;
+    uint64_t offset, size; /* in the memory object; the size is 0 for rows */
+    gt_cl_span span;
+    bool is_checked; /* what the span holds at the command's end is an output */
+    bool has_hash, has_ended, is_in_order;
+    uint64_t hash; /* of the span: at a map's end, or as a write was recorded */
+    void *event;
+    unsigned pins;
+    gt_cl_use *next;
+};
+
+/* Takes over the notes' use. */
+void gt_cl_add_use(gt_capture *capture, const gt_cl_notes *notes);
+/* Records the outputs of uses that have ended. Must run before the app can know of their end. */
+void gt_cl_collect_uses(gt_thread *thread, gt_driver *driver);
+unsigned gt_cl_use_references(const void *event);
+void gt_cl_forget_uses(void);
+
+/* The span's rows, in place or in the thread's scratch. NULL if they cannot be read. */
+const void *gt_cl_rows_of(gt_thread *thread, const gt_cl_span *span);
+/* Makes a use's GT_TAG_CL_OUTPUT, and notes its hash. False if there is nothing to record. */
+bool gt_cl_describe_output(gt_thread *thread, gt_cl_use *use, gt_data *output,
+                           uint8_t sample[GT_CL_SAMPLE_SIZE]);
+/* written.c. These need the shadow's lock. A size of 0 is all of the object, or for a question, any
+ * of it. */
+uint64_t gt_cl_offset_in(const gt_cl_object *memory, const gt_call *call);
+void gt_cl_note_written(gt_cl_object *memory, uint64_t offset, uint64_t size);
+bool gt_cl_is_written(gt_cl_object *memory, uint64_t offset, uint64_t size);
+
+/* Starts watching a new object's memory for stores that no call announces. */
+void gt_cl_watch_new_memory(gt_capture *capture);
+/* Notes what the device has left in such memory. Must run before the app can know that it is done.
+ */
+void gt_cl_settle_watched(gt_thread *thread);
+void gt_cl_finish_callback(gt_cl_callback *callback);
+
+#endif

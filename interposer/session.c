@@ -1,0 +1,193 @@
+/* Starts and ends the recording, and hands out lanes: the app's side of the session. */
+#include "interposer/session.h"
+
+#include "interposer/lifetime.h"
+#include "interposer/settings.h"
+
+#include <linux/futex.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define STALL_LIMIT_SECONDS 5
+#define WAIT_STEP (50 * GT_NS_PER_MS)
+#define WAIT_STEPS (STALL_LIMIT_SECONDS * GT_NS_PER_SECOND / WAIT_STEP)
+
+gt_session_state gt_session;
+
+/* From the C++ ABI. Unlike atexit, it lets a handler outlive this library's own destructors. */
+int register_exit_handler(void (*handler)(void *), void *argument,
+                          void *library) __asm__("__cxa_atexit");
+
+void gt_futex_wait(_Atomic uint32_t *word, uint32_t seen, uint64_t timeout_ns)
+{
+    struct timespec timeout = {(time_t)(timeout_ns / GT_NS_PER_SECOND),
+                               (long)(timeout_ns % GT_NS_PER_SECOND)};
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, seen, &timeout);
+}
+
+void gt_futex_signal(_Atomic uint32_t *word)
+{
+    ++*word;
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX);
+}
+
+void gt_session_stop(const char *format, ...)
+{
+    int none = GT_REASON_NONE;
+    if (atomic_compare_exchange_strong(&gt_session.reason_state, &none, GT_REASON_WRITING)) {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(gt_session.reason.message, sizeof gt_session.reason.message, format, arguments);
+        va_end(arguments);
+        gt_session.reason_state = GT_REASON_READY;
+        gt_session.phase = GT_PHASE_STOPPED;
+    }
+    gt_futex_signal(&gt_session.requests);
+    gt_futex_signal(&gt_session.progress);
+}
+
+static void say_why_stopped(void)
+{
+    int ready = GT_REASON_READY;
+    if (atomic_compare_exchange_strong(&gt_session.reason_state, &ready, GT_REASON_SAID))
+        gt_say("warning: %s; the app runs on unrecorded", gt_session.reason.message);
+    if (gt_session.has_outcome && atomic_exchange(&gt_session.has_outcome, false))
+        gt_say("%s", gt_session.outcome.message);
+}
+
+/* Waits for the writer's next step. Counting steps, not time, forgives a process that was frozen.
+ */
+static bool await_progress(uint32_t seen)
+{
+    gt_session.waiting++;
+    gt_futex_signal(&gt_session.requests);
+    for (uint64_t step = 0; step < WAIT_STEPS && gt_session.progress == seen;) {
+        uint64_t start = gt_now_ns();
+        gt_futex_wait(&gt_session.progress, seen, WAIT_STEP);
+        while (gt_session.progress == seen && gt_now_ns() - start < WAIT_STEP)
+            gt_futex_wait(&gt_session.progress, seen, WAIT_STEP / 8);
+        step++;
+    }
+    gt_session.waiting--;
+    if (gt_session.progress != seen)
+        return true;
+    gt_session.is_finished = true;
+    gt_session_stop("writing the trace made no progress for %d seconds", STALL_LIMIT_SECONDS);
+    return false;
+}
+
+static bool is_recording(void)
+{
+    if (gt_session.phase == GT_PHASE_RECORDING)
+        return true;
+    say_why_stopped();
+    return false;
+}
+
+bool gt_session_wait_for(_Atomic uint64_t *counter, uint64_t goal, uint64_t slack)
+{
+    for (;;) {
+        uint32_t seen = gt_session.progress;
+        if (!is_recording())
+            return false;
+        if (*counter + slack >= goal)
+            break;
+        await_progress(seen);
+    }
+    /* The writer starts early, so that it works while the app fills the rest of the ring. */
+    if (*counter + slack / 4 < goal)
+        gt_futex_signal(&gt_session.requests);
+    return true;
+}
+
+static void finish_recording(void *unused)
+{
+    (void)unused;
+    if (gt_session.phase == GT_PHASE_IDLE)
+        return;
+    gt_session.is_exiting = true;
+    for (uint32_t seen = gt_session.progress; !gt_session.is_finished && await_progress(seen);)
+        seen = gt_session.progress;
+    say_why_stopped();
+}
+
+/* Other libraries' destructors may still make calls. A handler added now runs after them all. */
+__attribute__((destructor)) static void finish_last(void)
+{
+    if (register_exit_handler(finish_recording, NULL, NULL) != 0)
+        finish_recording(NULL);
+}
+
+/* The child has neither the writer thread nor the journal. Its first call starts its own trace. */
+static void start_afresh_in_child(void)
+{
+    unsigned serial = gt_session.serial;
+    memset(&gt_session, 0,
+           offsetof(gt_session_state, lanes) + gt_session.lane_count * sizeof *gt_session.lanes);
+    gt_session.serial = serial;
+    gt_session_forget_stored();
+}
+
+int gt_start_own_thread(void *(*run)(void *))
+{
+    /* The thread inherits the mask, and so never takes a signal that is meant for the app. */
+    sigset_t all, previous;
+    pthread_attr_t attributes;
+    pthread_t thread;
+    sigfillset(&all);
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    int failure = pthread_create(&thread, &attributes, run, NULL);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    pthread_attr_destroy(&attributes);
+    return failure;
+}
+
+static void start_writer(void)
+{
+    if (!gt_session.serial++)
+        pthread_atfork(NULL, NULL, start_afresh_in_child);
+    int failure = gt_start_own_thread(gt_session_write);
+    if (failure) {
+        gt_session.is_finished = true;
+        gt_session_stop("cannot start a thread, for lack of memory or by a limit: %s",
+                        strerror(failure));
+    } else {
+        gt_lifetime_watch();
+    }
+}
+
+gt_lane *gt_session_take_lane(void)
+{
+    int idle = GT_PHASE_IDLE;
+    bool is_first = atomic_compare_exchange_strong(&gt_session.phase, &idle, GT_PHASE_RECORDING);
+    if (is_first)
+        start_writer();
+    for (;;) {
+        uint32_t seen = gt_session.progress, count = gt_session.lane_count;
+        if (!is_recording())
+            return NULL;
+        if (is_first && count) {
+            gt_say("recording to %s%s%s", gt_session.path,
+                   gt_failed(&gt_session.journal_problem) ? "; " : "",
+                   gt_session.journal_problem.message);
+            is_first = false;
+        }
+        for (uint32_t i = 0; i < count; i++)
+            if (!atomic_exchange(&gt_session.lanes[i].is_taken, true))
+                return &gt_session.lanes[i];
+        gt_session.lanes_wanted = count + 1;
+        await_progress(seen);
+    }
+}
+
+void gt_session_return_lane(gt_lane *lane)
+{
+    if (lane)
+        lane->is_taken = false;
+}
