@@ -1,0 +1,186 @@
+/* Holds the frames of a loop in memory, and checks that each round is like the first. */
+#include "replay/loop.h"
+
+#include "base/hash.h"
+#include "replay/internal.h"
+#include "replay/rewind.h"
+#include "replay/tape.h"
+
+#include <stdlib.h>
+
+typedef struct outcome {
+    uint64_t hash, fault_count;
+} outcome;
+
+struct gt_loop {
+    gt_replayer *replayer;
+    gt_call_list list;
+    size_t frame_count, next_call;
+    gt_rewinder rewinder;
+    gt_tape *tape;     /* NULL until a checked round has recorded it */
+    size_t frames_run; /* since the last rewind */
+    bool has_reference, is_repeatable;
+    outcome reference, last;
+    gt_replay_checks wanted; /* the caller's, during a checked round */
+};
+
+gt_loop *gt_loop_open(gt_replayer *replayer, gt_source *source, gt_range frames, gt_error *error)
+{
+    gt_loop *loop = calloc(1, sizeof *loop);
+    if (!loop) {
+        gt_error_set(error, "out of memory");
+        return NULL;
+    }
+    loop->replayer = loop->rewinder.replayer = replayer;
+    loop->rewinder.source = source;
+    loop->is_repeatable = true;
+    if (!gt_rewinder_open(&loop->rewinder, frames, &loop->list, error)) {
+        gt_loop_close(loop);
+        return NULL;
+    }
+    for (size_t i = 0; i < loop->list.calls.count; i++)
+        loop->frame_count += (loop->list.calls.items[i]->flags & GT_CALL_FRAME_END) != 0;
+    return loop;
+}
+
+void gt_loop_close(gt_loop *loop)
+{
+    if (loop) {
+        gt_tape_free(loop->tape);
+        gt_rewinder_close(&loop->rewinder);
+        gt_call_list_free(&loop->list);
+    }
+    free(loop);
+}
+
+size_t gt_loop_frame_count(const gt_loop *loop)
+{
+    return loop->frame_count;
+}
+
+uint64_t gt_loop_hash(const gt_loop *loop)
+{
+    return loop->last.hash;
+}
+
+bool gt_loop_is_repeatable(const gt_loop *loop)
+{
+    return loop->is_repeatable;
+}
+
+gt_rewind gt_loop_rewind_kind(const gt_loop *loop)
+{
+    return loop->rewinder.kind;
+}
+
+bool gt_loop_run_frame(gt_loop *loop, gt_error *error)
+{
+    loop->frames_run++;
+    if (loop->tape)
+        return gt_tape_play_frame(loop->tape, error);
+    while (loop->next_call < loop->list.calls.count) {
+        const gt_call *call = loop->list.calls.items[loop->next_call++];
+        if (!gt_replayer_run(loop->replayer, call, error))
+            return false;
+        if (call->flags & GT_CALL_FRAME_END)
+            break;
+    }
+    return true;
+}
+
+bool gt_loop_rewind(gt_loop *loop, gt_error *error)
+{
+    if (!loop->frames_run)
+        return true;
+    while (loop->frames_run < loop->frame_count)
+        if (!gt_loop_run_frame(loop, error))
+            return false;
+    loop->frames_run = loop->next_call = 0;
+    if (loop->tape)
+        gt_tape_rewind(loop->tape);
+    return gt_rewinder_run(&loop->rewinder, error);
+}
+
+static bool observe(void *user, const gt_replay_output *output, gt_error *error)
+{
+    gt_loop *loop = user;
+    loop->last.hash = gt_hash(&output->hash, sizeof output->hash, loop->last.hash);
+    return !loop->wanted.observe || loop->wanted.observe(loop->wanted.user, output, error);
+}
+
+static bool run_round(gt_loop *loop, gt_error *error)
+{
+    loop->frames_run = loop->frame_count;
+    if (!loop->tape) {
+        uint64_t changing;
+        if (!gt_rewinder_changing(&loop->rewinder, &loop->list, &changing, error))
+            return false;
+        loop->tape = gt_tape_create(loop->replayer, &loop->list, changing);
+        return loop->tape ? gt_tape_record(loop->tape, error) : gt_fail_memory(error);
+    }
+    for (size_t i = 0; i < loop->frame_count; i++)
+        if (!gt_tape_play_frame(loop->tape, error))
+            return false;
+    return true;
+}
+
+static uint64_t count_faults(const gt_replay_summary *summary)
+{
+    return summary->counts[GT_FINDING_NEW_ERROR] + summary->counts[GT_FINDING_SKIPPED];
+}
+
+static bool run_observed(gt_loop *loop, gt_error *error)
+{
+    gt_replayer *replayer = loop->replayer;
+    uint64_t fault_count = count_faults(&replayer->summary);
+    loop->wanted = replayer->checks;
+    loop->last.hash = 0;
+    replayer->checks = (gt_replay_checks){true, loop->wanted.verify, observe, loop};
+    bool is_sound = run_round(loop, error);
+    replayer->checks = loop->wanted;
+    loop->last.fault_count = count_faults(&replayer->summary) - fault_count;
+    return is_sound;
+}
+
+static bool is_like_reference(const gt_loop *loop)
+{
+    return (loop->last.hash == loop->reference.hash || !loop->is_repeatable) &&
+           loop->last.fault_count <= loop->reference.fault_count;
+}
+
+/* Runs a round from a fresh start, which also records a tape for the next kind of rewind. If even
+ * that differs, the outputs tell nothing about rewinds, and the old kind stays. */
+static bool escalate(gt_loop *loop, gt_error *error)
+{
+    gt_rewind kind = loop->rewinder.kind;
+    gt_tape_free(loop->tape);
+    loop->tape = NULL;
+    if (!gt_rewinder_escalate(&loop->rewinder, error) || !run_observed(loop, error))
+        return false;
+    if (loop->is_repeatable && loop->last.hash != loop->reference.hash) {
+        loop->is_repeatable = false;
+        loop->rewinder.kind = kind;
+    }
+    return true;
+}
+
+bool gt_loop_run_checked(gt_loop *loop, gt_error *error)
+{
+    gt_replay_summary *summary = &loop->replayer->summary, before = *summary;
+    for (;;) {
+        if (!gt_loop_rewind(loop, error) || !run_observed(loop, error))
+            return false;
+        if (!loop->has_reference)
+            loop->reference = loop->last;
+        loop->has_reference = true;
+        if (is_like_reference(loop))
+            return true;
+        if (loop->rewinder.kind == GT_REWIND_RESTART) {
+            loop->is_repeatable &= loop->last.hash == loop->reference.hash;
+            return true;
+        }
+        if (!escalate(loop, error))
+            return false;
+        gt_replay_summary_restore(summary, &before);
+    }
+}

@@ -1,0 +1,35 @@
+/* Runs one launch again and again on the same inputs, on a queue of its own. */
+#ifndef GT_REPLAY_OPENCL_DEBUG_TRIAL_H
+#define GT_REPLAY_OPENCL_DEBUG_TRIAL_H
+
+#include "replay/opencl/debug/debug.h"
+#include "replay/opencl/internal.h"
+
+/* Memory that the kernel may write. */
+typedef struct gt_cl_subject {
+    gt_cl_object *memory;
+    int argument;
+    uint64_t region[3]; /* of an image */
+    void *staging;      /* a buffer that the host may use, whatever the app's own allows */
+    gt_bytes before, expected, actual;
+} gt_cl_subject;
+
+/* Failures set the replayer's error. */
+typedef struct gt_cl_trial {
+    gt_replayer *replayer;
+    gt_cl_launch launch;
+    void *context, *queue;
+    GT_ARRAY(gt_cl_subject) subjects;
+} gt_cl_trial;
+
+/* The device must be idle. Close the trial even if this fails. */
+bool gt_cl_trial_open(gt_cl_trial *trial, gt_replayer *replayer, const gt_call *launch);
+/* Saves what the kernel's memory holds, which a comparison needs and leaves behind. */
+bool gt_cl_trial_save(gt_cl_trial *trial, const gt_cl_object *kernel);
+bool gt_cl_trial_run(gt_cl_trial *trial, void *kernel, uint64_t *time);
+/* Adds this launch's times and changes. With `is_thorough`, it warms up and takes medians. */
+bool gt_cl_trial_compare(gt_cl_trial *trial, void *original, void *edited, bool is_thorough,
+                         gt_cl_debugged *debugged);
+void gt_cl_trial_close(gt_cl_trial *trial);
+
+#endif

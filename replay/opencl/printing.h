@@ -1,0 +1,10 @@
+/* Where the printf of kernels goes. Drivers know no other place than the standard output. */
+#ifndef GT_REPLAY_OPENCL_PRINTING_H
+#define GT_REPLAY_OPENCL_PRINTING_H
+
+#define GT_CL_STANDARD_OUTPUT (-1)
+
+/* Sends the process's standard output to `fd`, or back. The device should be idle. */
+void gt_cl_print_to(int fd);
+
+#endif

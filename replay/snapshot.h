@@ -1,0 +1,17 @@
+/* Frames as PNG images. */
+#ifndef GT_REPLAY_SNAPSHOT_H
+#define GT_REPLAY_SNAPSHOT_H
+
+#include "replay/replayer.h"
+
+/* Appends a PNG of RGBA pixels that are given bottom row first. */
+bool gt_png_encode(gt_bytes *out, const void *pixels, gt_extent size, gt_error *error);
+
+typedef struct gt_snapshots {
+    const char *directory;
+} gt_snapshots;
+
+/* A gt_replay_checks.observe for a gt_snapshots: writes frame-NNNNNN.png and read-NNNNNN.bin. */
+bool gt_snapshot_observe(void *snapshots, const gt_replay_output *output, gt_error *error);
+
+#endif

@@ -1,0 +1,27 @@
+/* A list of calls as they reached the driver, to be made again with nothing left to decode, check
+ * or look up. Calls that need more than that stay with the replayer. */
+#ifndef GT_REPLAY_TAPE_H
+#define GT_REPLAY_TAPE_H
+
+#include "replay/replayer.h"
+#include "trace/list.h"
+
+typedef struct gt_tape gt_tape;
+
+/* `changing` has a bit for each gt_handle whose objects are not the same from round to round. The
+ * replayer and the calls must outlive the tape. NULL without memory. */
+gt_tape *gt_tape_create(gt_replayer *replayer, const gt_call_list *calls, uint64_t changing);
+void gt_tape_free(gt_tape *tape);
+
+/* Runs all the calls through the replayer, which must be checking errors. */
+bool gt_tape_record(gt_tape *tape, gt_error *error);
+/* Plays on to the end of a frame. */
+bool gt_tape_play_frame(gt_tape *tape, gt_error *error);
+/* After the last frame: tells the replayer's state of what was played, and goes back. */
+void gt_tape_rewind(gt_tape *tape);
+
+/* For the replayer, as it calls the driver. `call` is NULL if it makes this call of its own. */
+void gt_tape_note(gt_tape *tape, const gt_call *call, gt_function_id function, gt_entry entry,
+                  const uint64_t *args);
+
+#endif
