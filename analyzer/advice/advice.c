@@ -1,0 +1,92 @@
+/* Runs every kind of advice in one reading of the trace. */
+#include "analyzer/advice/advice.h"
+
+#include "analyzer/advice/review.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define GT_LISTED(name) extern const gt_advisor gt_advisor_##name;
+#include "generated/advice.inc"
+#undef GT_LISTED
+
+static const gt_advisor *const advisors[] = {
+#define GT_LISTED(name) &gt_advisor_##name,
+#include "generated/advice.inc"
+#undef GT_LISTED
+};
+
+#define ADVISOR_COUNT GT_COUNT(advisors)
+_Static_assert(ADVISOR_COUNT <= GT_MAX_ADVICE, "raise GT_MAX_ADVICE");
+
+typedef struct panel {
+    uint64_t first_frame; /* of play */
+    gt_inputs inputs;
+    gt_review reviews[ADVISOR_COUNT];
+} panel;
+
+static bool visit(void *user, const gt_state *state, const gt_context *context, const gt_call *call)
+{
+    panel *panel = user;
+    if (context && !gt_inputs_see(&panel->inputs, state, context, call))
+        return false;
+    for (size_t i = 0; context && i < ADVISOR_COUNT; i++) {
+        gt_review *review = &panel->reviews[i];
+        review->context = context;
+        review->is_in_play = call->frame >= panel->first_frame && !(call->flags & GT_CALL_SETUP);
+        advisors[i]->see(review, call);
+        if (gt_failed(review->error))
+            return false;
+    }
+    return true;
+}
+
+static bool conclude(gt_advice_list *list, const panel *panel, const gt_trace *trace,
+                     gt_error *error)
+{
+    gt_place_query queries[ADVISOR_COUNT];
+    size_t count = 0;
+    for (size_t i = 0; i < ADVISOR_COUNT; i++) {
+        const gt_advisor *advisor = advisors[i];
+        const gt_review *review = &panel->reviews[i];
+        gt_phrase finding;
+        if (!review->count || !advisor->conclude(review, &finding))
+            continue;
+        gt_advice *advice = GT_ARRAY_ADD(list);
+        if (!advice)
+            return gt_fail_memory(error);
+        *advice = (gt_advice){advisor->kind, advisor->stage, advisor->experiment, review->count,
+                              .fix = advisor->fix};
+        snprintf(advice->finding, sizeof advice->finding, "%.*s", (int)sizeof advice->finding - 1,
+                 finding.text);
+        queries[count++] =
+            (gt_place_query){.kind = GT_SCOPE_DRAW, .name = gt_review_heaviest_call(review)};
+    }
+    for (size_t i = 0; i < count; i++)
+        queries[i].place = &list->items[list->count - count + i].place;
+    return !count || gt_places_find(trace, queries, count, error);
+}
+
+bool gt_advice_collect(gt_advice_list *list, const gt_trace *trace, gt_range frames,
+                       gt_error *error)
+{
+    if (!trace->frames)
+        return true;
+    uint64_t last = GT_MIN(frames.last, trace->frames - 1);
+    panel panel = {.first_frame = GT_MAX(frames.first, last > 0), .inputs.last_frame = last};
+    bool is_done = true;
+    for (size_t i = 0; i < ADVISOR_COUNT; i++) {
+        panel.reviews[i] = (gt_review){.trace = trace, .inputs = &panel.inputs, .error = error};
+        panel.reviews[i].data = calloc(1, GT_MAX(advisors[i]->data_size, 1));
+        is_done = is_done && (panel.reviews[i].data || gt_fail_memory(error));
+    }
+    is_done = is_done && gt_walk(trace, last, GT_KEEP_EVERYTHING, visit, &panel, error) &&
+              conclude(list, &panel, trace, error);
+    for (size_t i = 0; i < ADVISOR_COUNT; i++) {
+        if (panel.reviews[i].data && advisors[i]->stop)
+            advisors[i]->stop(panel.reviews[i].data);
+        gt_review_free(&panel.reviews[i]);
+    }
+    gt_inputs_free(&panel.inputs);
+    return is_done;
+}

@@ -1,0 +1,36 @@
+/* What a draw is made with, worked out once for all the kinds of advice. */
+#ifndef GT_ANALYZER_ADVICE_INPUTS_H
+#define GT_ANALYZER_ADVICE_INPUTS_H
+
+#include "analyzer/capture/sources.h"
+#include "analyzer/rewrite/sampling.h"
+
+/* A 2D or cube texture that was uploaded in one frame and has stayed as it is: a picture, rather
+ * than a render target, a video or a table that texelFetch reads. */
+typedef struct gt_asset {
+    uint64_t serial; /* never used again, unlike the name */
+    uint32_t name;
+    const gt_image *image;
+    bool uses_mipmaps;
+} gt_asset;
+
+/* Starts zeroed, but for `last_frame`. The first four hold for the last draw that was seen. */
+typedef struct gt_inputs {
+    GT_ARRAY(gt_asset) assets;
+    gt_extent target; /* the size of the render target; 0 if it is not known */
+    bool tests_depth;
+    const gt_linked_shader *fragment; /* with its facts; or NULL */
+    uint64_t last_frame;
+    /* The rest is private. */
+    gt_linked_sources sources;
+    gt_samplings samplings;
+    gt_map textures, contexts, sampler_filters;
+    uint64_t serial;
+} gt_inputs;
+
+/* Takes in every call, given the state before it. False without memory. */
+bool gt_inputs_see(gt_inputs *inputs, const gt_state *state, const gt_context *context,
+                   const gt_call *call);
+void gt_inputs_free(gt_inputs *inputs);
+
+#endif

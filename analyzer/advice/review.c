@@ -1,0 +1,118 @@
+/* Counts the cases of one kind of advice. */
+#include "analyzer/advice/review.h"
+
+#include "analyzer/rewrite/formats.h"
+#include "base/hash.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct site {
+    double weight, heaviest;
+    uint64_t call; /* the heaviest */
+} site;
+
+void gt_review_note(gt_review *review, const gt_call *call, double weight)
+{
+    if (!review->is_in_play)
+        return;
+    if (!review->count++ || call->frame != review->frame) {
+        review->frame = call->frame;
+        review->frame_weight = 0;
+        review->frame_count++;
+    }
+    review->weight += weight;
+    review->frame_weight += weight;
+    review->peak = GT_MAX(review->peak, review->frame_weight);
+
+    /* Calls with no site of their own are told apart by their function. */
+    site *known = gt_map_object(
+        &review->sites, call->times.site ? call->times.site : call->function, sizeof *known);
+    if (!known) {
+        gt_error_set(review->error, "out of memory");
+        return;
+    }
+    if (!known->call || weight > known->heaviest) {
+        known->heaviest = weight;
+        known->call = call->number;
+    }
+    known->weight += weight;
+}
+
+uint64_t gt_review_heaviest_call(const gt_review *review)
+{
+    site best = {.weight = -1};
+    GT_MAP_FOR_EACH (entry, &review->sites) {
+        const site *other = entry->pointer;
+        if (other->weight > best.weight ||
+            (other->weight == best.weight && other->call < best.call))
+            best = *other;
+    }
+    return best.call;
+}
+
+/* True the first time that a key comes up in play. */
+static bool is_new(gt_review *review, uint64_t key)
+{
+    if (!review->is_in_play || gt_map_find(&review->named, key))
+        return false;
+    return gt_map_put(&review->named, key, 1) || gt_fail_memory(review->error);
+}
+
+static void add_name(gt_review *review, const char *name)
+{
+    if (review->named.count <= GT_NAMED_OBJECTS)
+        gt_say_more(&review->names, "%s%s", review->named.count > 1 ? ", " : "", name);
+    else if (review->named.count == GT_NAMED_OBJECTS + 1)
+        gt_say_more(&review->names, " and more");
+}
+
+void gt_review_note_asset(gt_review *review, const gt_call *call, const gt_asset *asset)
+{
+    if (!is_new(review, asset->serial))
+        return;
+    const gt_image *image = asset->image;
+    gt_block block = gt_image_block(image);
+    double blocks = (double)image->width * image->height / GT_MAX(block.width * block.height, 1);
+    gt_review_note(review, call, fmax(0, fmin(blocks * block.size, GT_MAX_DATA_SIZE)));
+    add_name(review, gt_say("texture %" PRIu32 " (%" PRId32 "x%" PRId32 ")", asset->name,
+                            image->width, image->height)
+                         .text);
+}
+
+void gt_review_note_line(gt_review *review, const gt_call *call, uint32_t line)
+{
+    const uint32_t place[] = {review->inputs->fragment->program, line};
+    gt_review_note(review, call, 1);
+    if (is_new(review, gt_hash(place, sizeof place, 0)))
+        add_name(review, gt_say("program %" PRIu32 " (line %" PRIu32 ")", place[0], line).text);
+}
+
+uint64_t gt_review_recall(const gt_review *review, uint64_t key)
+{
+    const gt_map_entry *entry = gt_map_find(&review->memory, key);
+    return entry ? entry->value : 0;
+}
+
+void gt_review_remember(gt_review *review, uint64_t key, uint64_t value)
+{
+    if (!value)
+        gt_map_remove(&review->memory, key);
+    else if (!gt_map_put(&review->memory, key, value))
+        gt_error_set(review->error, "out of memory");
+}
+
+gt_phrase gt_review_tally(const gt_review *review, const char *noun)
+{
+    return gt_say("%s in %s", gt_say_count(review->count, noun).text,
+                  gt_say_count(review->frame_count, "frame").text);
+}
+
+void gt_review_free(gt_review *review)
+{
+    free(review->data);
+    gt_map_free(&review->memory);
+    gt_map_free(&review->named);
+    gt_map_free_objects(&review->sites, free);
+}

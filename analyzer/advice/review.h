@@ -1,0 +1,65 @@
+/* One kind of advice, looking through a trace.
+ *
+ * A kind is a file analyzer/advice/kinds/NAME.c that defines `const gt_advisor gt_advisor_NAME`;
+ * the build lists it. Its memory may grow with the trace's objects, never with its calls. */
+#ifndef GT_ANALYZER_ADVICE_REVIEW_H
+#define GT_ANALYZER_ADVICE_REVIEW_H
+
+#include "analyzer/advice/inputs.h"
+#include "analyzer/capture/walk.h"
+#include "analyzer/phrase.h"
+
+#define GT_NAMED_OBJECTS 3
+
+typedef struct gt_review {
+    const gt_trace *trace;
+    const gt_context *context; /* before the call at hand */
+    const gt_inputs *inputs;   /* if that call is a draw */
+    /* The call is in the chosen frames, and past the first frame, which holds the app's start-up.
+     * In a trace of one frame, every call is. */
+    bool is_in_play;
+    void *data;      /* starts zeroed */
+    gt_map memory;   /* of numbers, for the kind's own use */
+    gt_error *error; /* setting it ends the review */
+    /* What has been noted so far. */
+    uint64_t count, frame_count; /* the cases, and the frames that had any */
+    double weight, peak;         /* in all, and in the heaviest frame */
+    gt_phrase names;
+    /* The rest is the framework's. */
+    gt_map sites, named;
+    uint64_t frame;
+    double frame_weight;
+} gt_review;
+
+typedef struct gt_advisor {
+    const char *kind;
+    gt_stage stage;
+    const char *experiment, *fix;
+    size_t data_size;
+    /* Sees every call that has a context, from the start of the trace. */
+    void (*see)(gt_review *review, const gt_call *call);
+    /* Words the finding, if there are cases. False if they are too few to be worth a mention. */
+    bool (*conclude)(const gt_review *review, gt_phrase *finding);
+    /* Frees what `data` points to. May be NULL. */
+    void (*stop)(void *data);
+} gt_advisor;
+
+/* Counts a case, if the call is in play. The advice's place is the heaviest case of the call site
+ * whose cases weigh most. */
+void gt_review_note(gt_review *review, const gt_call *call, double weight);
+/* Counts a texture as a case once, weighed by its bytes, and names it. */
+void gt_review_note_asset(gt_review *review, const gt_call *call, const gt_asset *asset);
+/* Counts a draw as a case, and names its fragment shader's program with a line of it. */
+void gt_review_note_line(gt_review *review, const gt_call *call, uint32_t line);
+
+/* The value under a key of `memory`, or 0. Remembering 0 forgets the key. */
+uint64_t gt_review_recall(const gt_review *review, uint64_t key);
+void gt_review_remember(gt_review *review, uint64_t key, uint64_t value);
+
+/* "1,200 draws in 59 frames". */
+gt_phrase gt_review_tally(const gt_review *review, const char *noun);
+/* The number of the call that is the advice's place. */
+uint64_t gt_review_heaviest_call(const gt_review *review);
+void gt_review_free(gt_review *review);
+
+#endif

@@ -1,0 +1,90 @@
+/* A hitch is a frame far slower than those on both sides of it. Comparing with the slower side
+ * keeps the start and the end of a heavy phase from counting. */
+#include "analyzer/capture/hitches.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define NEIGHBOURS 7 /* on each side */
+#define LEAST_FRAMES 5
+#define LEAST_RATIO 2.0
+#define LEAST_EXCESS_MS 4.0
+
+static gt_frame_facts usual_around(const gt_timeline *timeline, uint64_t frame)
+{
+    gt_frame_facts before = {0};
+    if (frame)
+        before =
+            gt_timeline_typical(timeline, (gt_range){frame - GT_MIN(frame, NEIGHBOURS), frame - 1});
+    gt_frame_facts after = gt_timeline_typical(timeline, (gt_range){frame + 1, frame + NEIGHBOURS});
+    return before.ms > after.ms ? before : after;
+}
+
+static void describe_difference(gt_hitch *hitch, const gt_frame_facts *slow,
+                                const gt_frame_facts *usual)
+{
+    const struct {
+        const char *what;
+        uint64_t here, there;
+    } counts[] = {
+        {"compiles and links", slow->compiles, usual->compiles},
+        {"readbacks", slow->readbacks, usual->readbacks},
+        {"syncs", slow->syncs, usual->syncs},
+        {"KiB uploaded", slow->upload_bytes / GT_KIB, usual->upload_bytes / GT_KIB},
+        {"draws", slow->draws, usual->draws},
+    };
+    size_t length = 0, room = sizeof hitch->difference;
+    for (size_t i = 0; i < GT_COUNT(counts) && length < room; i++)
+        if (counts[i].here > counts[i].there + counts[i].there / 2)
+            length += (size_t)snprintf(hitch->difference + length, room - length,
+                                       "%s%s: %" PRIu64 ", usually %" PRIu64, length ? "; " : "",
+                                       counts[i].what, counts[i].here, counts[i].there);
+}
+
+static gt_hitch explain(const gt_frame_facts *slow, const gt_frame_facts *usual)
+{
+    gt_hitch hitch = {.frame = slow->frame, .ms = slow->ms, .usual_ms = usual->ms};
+    for (gt_spent part = 0; part < GT_SPENT_COUNT; part++) {
+        double excess = slow->spent_ms[part] - usual->spent_ms[part];
+        if (excess > hitch.cause_ms) {
+            hitch.cause = part;
+            hitch.cause_ms = excess;
+        }
+    }
+    const gt_longest *longest = &slow->longest[hitch.cause];
+    hitch.function = longest->ms > 0 ? gt_functions[longest->function].name : NULL;
+    hitch.site.address = longest->site;
+    describe_difference(&hitch, slow, usual);
+    return hitch;
+}
+
+static void keep_if_among_worst(gt_timeline *timeline, const gt_hitch *hitch)
+{
+    size_t rank = timeline->hitch_count;
+    for (; rank && timeline->hitches[rank - 1].ms - timeline->hitches[rank - 1].usual_ms <
+                       hitch->ms - hitch->usual_ms;
+         rank--)
+        if (rank < GT_MAX_HITCHES)
+            timeline->hitches[rank] = timeline->hitches[rank - 1];
+    if (rank < GT_MAX_HITCHES)
+        timeline->hitches[rank] = *hitch;
+    timeline->hitch_count = GT_MIN(timeline->hitch_count + 1, GT_MAX_HITCHES);
+    timeline->hitch_total++;
+}
+
+void gt_hitches_find(gt_timeline *timeline, gt_sites *sites)
+{
+    for (size_t i = 0; timeline->frames.count >= LEAST_FRAMES && i < timeline->frames.count; i++) {
+        const gt_frame_facts *facts = &timeline->frames.items[i];
+        if (facts->ms < LEAST_EXCESS_MS)
+            continue;
+        gt_frame_facts usual = usual_around(timeline, facts->frame);
+        if (usual.is_timed && facts->ms > LEAST_RATIO * usual.ms &&
+            facts->ms > usual.ms + LEAST_EXCESS_MS) {
+            gt_hitch hitch = explain(facts, &usual);
+            keep_if_among_worst(timeline, &hitch);
+        }
+    }
+    for (size_t i = 0; i < timeline->hitch_count; i++)
+        gt_sites_resolve(sites, timeline->hitches[i].site.address, &timeline->hitches[i].site);
+}

@@ -1,0 +1,10 @@
+/* Picks out the slow frames of a timeline, and says what was different in them. */
+#ifndef GT_ANALYZER_CAPTURE_HITCHES_H
+#define GT_ANALYZER_CAPTURE_HITCHES_H
+
+#include "analyzer/capture/timeline.h"
+
+/* Fills in the timeline's hitches from its frames. `sites` may be NULL. */
+void gt_hitches_find(gt_timeline *timeline, gt_sites *sites);
+
+#endif

@@ -1,0 +1,28 @@
+/* Names the code behind a recorded return address, from the files that the app had loaded. */
+#ifndef GT_ANALYZER_CAPTURE_SITES_H
+#define GT_ANALYZER_CAPTURE_SITES_H
+
+#include "trace/trace.h"
+
+/* What is not known is empty, or 0. The text is raw: escape it before showing it. */
+typedef struct gt_site {
+    uint64_t address;
+    char module[128]; /* its file's last component */
+    uint64_t offset;  /* in the module, as addr2line takes it */
+    char function[128], file[256];
+    int line;
+} gt_site;
+
+/* Opens modules on first use. A file whose build id is not the recorded one is not believed, and
+ * debug information is looked for on this machine only. */
+typedef struct gt_sites gt_sites;
+
+/* The trace must outlive it. NULL without memory, which the other two accept. */
+gt_sites *gt_sites_open(const gt_trace *trace);
+void gt_sites_resolve(gt_sites *sites, uint64_t address, gt_site *site);
+void gt_sites_close(gt_sites *sites);
+
+/* Appends "draw_water() at water.c:212", "draw_water() in game+0x1a2b" or "game+0x1a2b", raw. */
+void gt_site_print(gt_bytes *out, const gt_site *site);
+
+#endif

@@ -1,0 +1,34 @@
+/* The loop that every reader of a capture's facts shares. */
+#include "analyzer/capture/walk.h"
+
+#include "base/hash.h"
+#include "trace/reader.h"
+
+bool gt_walk(const gt_trace *trace, uint64_t last_frame, gt_keep keep, gt_visitor *visit,
+             void *user, gt_error *error)
+{
+    gt_read_options options = {.skip_bulk = keep == GT_KEEP_NOTHING};
+    gt_source *source = gt_trace_read(trace, options, error);
+    if (!source)
+        return false;
+    gt_state state = {.keep = keep};
+    bool has_memory = true;
+    const gt_call *call;
+    while (has_memory && (call = source->next(source, error)) && call->frame <= last_frame) {
+        if (call->flags & GT_CALL_UNFINISHED)
+            continue;
+        has_memory = visit(user, &state, gt_state_context(&state, call->thread), call);
+        gt_state_apply(&state, call);
+        has_memory &= !state.out_of_memory;
+    }
+    gt_state_free(&state);
+    source->close(source);
+    return !gt_failed(error) && (has_memory || gt_fail_memory(error));
+}
+
+uint64_t gt_object_key(const gt_context *context, gt_handle kind, uint64_t name)
+{
+    bool is_shared = gt_handle_kinds[kind].owner == GT_OWNER_GROUP;
+    const uint64_t words[] = {is_shared ? context->group->serial : context->serial, kind, name};
+    return gt_hash(words, sizeof words, 0);
+}

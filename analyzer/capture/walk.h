@@ -1,0 +1,20 @@
+/* Reads a trace from its start, with the state that each call meets. */
+#ifndef GT_ANALYZER_CAPTURE_WALK_H
+#define GT_ANALYZER_CAPTURE_WALK_H
+
+#include "state/state.h"
+#include "trace/trace.h"
+
+/* `context` is the call's thread's, or NULL. False ends the walk: memory ran out, unless the
+ * visitor has set the walk's error. */
+typedef bool gt_visitor(void *user, const gt_state *state, const gt_context *context,
+                        const gt_call *call);
+
+/* Visits the calls up to the end of `last_frame`. Large data is loaded unless nothing is kept. */
+bool gt_walk(const gt_trace *trace, uint64_t last_frame, gt_keep keep, gt_visitor *visit,
+             void *user, gt_error *error);
+
+/* A key for an object that no other has, though names repeat across contexts and kinds. */
+uint64_t gt_object_key(const gt_context *context, gt_handle kind, uint64_t name);
+
+#endif

@@ -1,0 +1,68 @@
+/* A comparison as JSON. A change is the new time over the old, less 1. */
+#include "analyzer/compare/views.h"
+
+#include "analyzer/report/json.h"
+
+static json_t *with_change(json_t *object, const double frame_ms[GT_SIDE_COUNT],
+                           const gt_estimate *saving)
+{
+    bool is_known = saving->pairs;
+    json_object_update_new(object,
+                           json_pack("{so so so so so sb so}", "old_frame_ms",
+                                     gt_json_number(frame_ms[GT_OLD], is_known), "new_frame_ms",
+                                     gt_json_number(frame_ms[GT_NEW], is_known), "change",
+                                     gt_json_number(-saving->gain, is_known), "change_low",
+                                     gt_json_number(-saving->high, is_known), "change_high",
+                                     gt_json_number(-saving->low, is_known), "is_effect",
+                                     saving->is_effect, "pairs", gt_json_count(saving->pairs)));
+    return object;
+}
+
+static json_t *match_json(const void *item)
+{
+    const gt_match *match = item;
+    json_t *object = json_pack("{so so so so}", "old_frames", gt_json_range(match->frames[GT_OLD]),
+                               "new_frames", gt_json_range(match->frames[GT_NEW]), "old_replayed",
+                               gt_json_range(match->windows[GT_OLD]), "new_replayed",
+                               gt_json_range(match->windows[GT_NEW]));
+    return with_change(object, match->frame_ms, &match->saving);
+}
+
+static json_t *differences_json(const gt_tally *before, const gt_tally *after)
+{
+    json_t *object = json_object();
+    uint64_t call;
+    for (gt_count_kind kind = 0; kind < GT_COUNT_KINDS; kind++)
+        json_object_set_new(object, gt_count_name(kind),
+                            json_pack("{so so}", "old", gt_json_number(before->counts[kind], true),
+                                      "new", gt_json_number(after->counts[kind], true)));
+    for (gt_code_kind kind = 0; kind < GT_CODE_KINDS; kind++)
+        json_object_set_new(
+            object, gt_code_name(kind),
+            json_pack("{so so}", "removed",
+                      gt_json_count(gt_tally_own_code(before, after, kind, &call)), "added",
+                      gt_json_count(gt_tally_own_code(after, before, kind, &call))));
+    return object;
+}
+
+json_t *gt_comparison_json(const gt_comparison *comparison)
+{
+    static const char *const gates[] = {NULL, "passed", "undecided", "failed"};
+    json_t *object = json_pack("{si so so so sb so so}", "schema", GT_JSON_SCHEMA, "old",
+                               gt_json_text(comparison->traces[GT_OLD]->path), "new",
+                               gt_json_text(comparison->traces[GT_NEW]->path), "device",
+                               gt_json_known_text(comparison->device), "interrupted",
+                               gt_is_interrupted(&comparison->budget), "limit",
+                               gt_json_number(comparison->limit, comparison->has_limit), "gate",
+                               gt_json_text(gates[comparison->gate]));
+    with_change(object, comparison->frame_ms, &comparison->saving);
+    json_object_update_new(
+        object,
+        json_pack("{so so so}", "phases",
+                  gt_json_list(comparison->matches, comparison->match_count,
+                               sizeof *comparison->matches, match_json),
+                  "differences",
+                  differences_json(&comparison->tallies[GT_OLD], &comparison->tallies[GT_NEW]),
+                  "notes", GT_JSON_LIST(comparison->notes, gt_json_note)));
+    return object;
+}

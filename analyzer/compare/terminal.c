@@ -1,0 +1,123 @@
+/* A comparison for a terminal: the change first, then what differs. */
+#include "analyzer/compare/views.h"
+
+#include "analyzer/measure/statistics.h"
+#include "analyzer/phrase.h"
+#include "analyzer/report/page.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#define LEAST_SHOWN_CHANGE 0.005
+
+static gt_phrase say_change(const gt_estimate *saving)
+{
+    if (!saving->pairs)
+        return gt_say("not measured");
+    if (!saving->is_effect)
+        return gt_say("no measurable change (95%% interval %+.1f%% to %+.1f%%)",
+                      -100 * saving->high, -100 * saving->low);
+    double low = fabs(saving->low), high = fabs(saving->high);
+    return gt_say("%.1f%% %s time (95%% interval %.1f%% to %.1f%%)", 100 * fabs(saving->gain),
+                  saving->gain < 0 ? "more" : "less", 100 * fmin(low, high), 100 * fmax(low, high));
+}
+
+static void print_gate(const gt_page *page, const gt_comparison *comparison)
+{
+    static const char *const outcomes[] = {
+        [GT_GATE_PASSED] = "Passed: it is within",
+        [GT_GATE_UNDECIDED] =
+            "Not failed, but a larger --budget is needed to show that it is within",
+        [GT_GATE_FAILED] = "Failed: it is above"};
+    if (comparison->gate != GT_GATE_NONE)
+        gt_page_print(page, comparison->gate == GT_GATE_PASSED ? GT_STYLE_GAIN : GT_STYLE_WARNING,
+                      "  ", "%s the limit of %g%%.", outcomes[comparison->gate],
+                      100 * comparison->limit);
+}
+
+static void print_matches(const gt_page *page, const gt_comparison *comparison)
+{
+    gt_page_heading(page, "%-12s %-12s %9s %9s  %s", "Old frames", "New frames", "Old", "New",
+                    "Gain");
+    for (size_t i = 0; i < comparison->match_count; i++) {
+        const gt_match *match = &comparison->matches[i];
+        gt_phrase frames[GT_SIDE_COUNT], times[GT_SIDE_COUNT];
+        for (size_t side = 0; side < GT_SIDE_COUNT; side++) {
+            frames[side] =
+                gt_say("%" PRIu64 "-%" PRIu64, match->frames[side].first, match->frames[side].last);
+            times[side] = match->saving.pairs ? gt_say_ms(match->frame_ms[side]) : gt_say("-");
+        }
+        gt_phrase lead = gt_say("%-12s %-12s %9s %9s  ", frames[GT_OLD].text, frames[GT_NEW].text,
+                                times[GT_OLD].text, times[GT_NEW].text);
+        gt_page_print(page, GT_STYLE_PLAIN, lead.text, "%s", gt_say_gain(&match->saving).text);
+    }
+}
+
+static gt_phrase say_amount(gt_count_kind kind, double amount)
+{
+    if (kind == GT_COUNT_UPLOAD_BYTES)
+        return gt_say_size((uint64_t)llround(amount));
+    return amount < 100 ? gt_say("%.3g", amount) : gt_say_number((uint64_t)llround(amount));
+}
+
+static size_t print_counts(const gt_page *page, const gt_tally tallies[GT_SIDE_COUNT])
+{
+    static const char *const titles[GT_COUNT_KINDS] = {"calls",       "draws",   "vertices",
+                                                       "state calls", "uploads", "uploaded",
+                                                       "readbacks",   "syncs",   "launches"};
+    size_t shown = 0;
+    for (gt_count_kind kind = 0; kind < GT_COUNT_KINDS; kind++) {
+        double before = tallies[GT_OLD].counts[kind], after = tallies[GT_NEW].counts[kind];
+        if (fabs(after - before) <= LEAST_SHOWN_CHANGE * before)
+            continue;
+        shown++;
+        gt_page_print(page, GT_STYLE_PLAIN, gt_say("  %-12s ", titles[kind]).text,
+                      "%s to %s a frame", say_amount(kind, before).text,
+                      say_amount(kind, after).text);
+    }
+    return shown;
+}
+
+static size_t print_code(const gt_page *page, const gt_tally tallies[GT_SIDE_COUNT])
+{
+    size_t shown = 0;
+    for (gt_code_kind kind = 0; kind < GT_CODE_KINDS; kind++) {
+        uint64_t call;
+        size_t gone = gt_tally_own_code(&tallies[GT_OLD], &tallies[GT_NEW], kind, &call);
+        size_t added = gt_tally_own_code(&tallies[GT_NEW], &tallies[GT_OLD], kind, &call);
+        if (!gone && !added)
+            continue;
+        shown++;
+        gt_page_print(page, GT_STYLE_PLAIN, gt_say("  %-12s ", gt_code_name(kind)).text,
+                      "%s gone, %zu new%s", gt_say_count(gone, "source").text, added,
+                      added ? gt_say(" (the first in call %" PRIu64 ")", call).text : "");
+    }
+    return shown;
+}
+
+void gt_comparison_print(FILE *out, const gt_comparison *comparison)
+{
+    gt_page page = gt_page_of(out);
+    if (gt_is_interrupted(&comparison->budget))
+        gt_page_print(&page, GT_STYLE_WARNING, "", "Interrupted: this is what was known so far.");
+    gt_page_print(&page, GT_STYLE_PLAIN, "", "%s against %s%s%s", comparison->traces[GT_NEW]->path,
+                  comparison->traces[GT_OLD]->path, comparison->device[0] ? ", on " : "",
+                  comparison->device);
+    fputc('\n', out);
+    gt_page_print(&page, GT_STYLE_VERDICT, "Change: ", "%s", say_change(&comparison->saving).text);
+    if (comparison->saving.pairs) {
+        gt_page_print(&page, GT_STYLE_PLAIN, "  ", "A replayed frame took %s, and now takes %s.",
+                      gt_say_ms(comparison->frame_ms[GT_OLD]).text,
+                      gt_say_ms(comparison->frame_ms[GT_NEW]).text);
+        print_gate(&page, comparison);
+    }
+    for (size_t i = 0; i < comparison->notes.count; i++)
+        gt_page_print(&page, GT_STYLE_WARNING, "  Note: ", "%s", comparison->notes.items[i].text);
+    if (comparison->match_count > 1)
+        print_matches(&page, comparison);
+    gt_page_heading(&page, "What changed");
+    size_t shown = print_counts(&page, comparison->tallies);
+    if (!(shown + print_code(&page, comparison->tallies)))
+        gt_page_print(&page, GT_STYLE_PLAIN, "  ",
+                      "No count of calls, vertices or bytes, and no shader or kernel source.");
+}

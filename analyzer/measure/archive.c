@@ -1,0 +1,38 @@
+/* Writes what docs/method.md describes under "Raw samples". */
+#include "analyzer/measure/archive.h"
+
+#define DIGITS 4
+
+static json_t *times_json(const gt_bench *bench, gt_variant_id id)
+{
+    json_t *times = json_array();
+    size_t count = bench->rounds.count;
+    while (count && bench->rounds.items[count - 1].frame_ms[id] == 0)
+        count--;
+    for (size_t i = 0; i < count; i++) {
+        double ms = bench->rounds.items[i].frame_ms[id];
+        json_array_append_new(times, ms > 0 ? json_real(ms) : json_integer(0));
+    }
+    return times;
+}
+
+static json_t *variant_json(const gt_bench *bench, gt_variant_id id)
+{
+    const gt_variant *variant = &bench->variants[id];
+    return json_pack("{ss ss sI ss sb sf so}", "passes", variant->passes, "scope", variant->scope,
+                     "same_as", (json_int_t)variant->same_as, "incomplete",
+                     variant->rewrite.incomplete, "failed", variant->failure[0] != '\0',
+                     "start_seconds", variant->start_seconds, "frame_ms", times_json(bench, id));
+}
+
+void gt_bench_archive(const gt_bench *bench, json_t *facts, FILE *out)
+{
+    json_t *variants = json_array();
+    for (gt_variant_id id = 0; id < bench->variant_count; id++)
+        json_array_append_new(variants, variant_json(bench, id));
+    json_object_set_new(facts, "variants", variants);
+    json_dumpf(facts, out, JSON_COMPACT | JSON_REAL_PRECISION(DIGITS));
+    fputc('\n', out);
+    fflush(out);
+    json_decref(facts);
+}

@@ -1,0 +1,155 @@
+/* Opens a bench, sizes its bursts and names its variants. */
+#include "analyzer/measure/crew.h"
+#include "analyzer/measure/machine.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Long enough that waking a process and switching the device to it do not count. */
+#define LEAST_BURST_SECONDS 0.02
+#define MOST_MEMORY (8192 * GT_MIB)
+#define LINEARITY_TRIES 3
+/* Waiting after each frame ends the overlap of CPU and device, which at most doubles the time, and
+ * adds the latency of a wait. */
+#define MOST_OVERLAP 2.5
+#define WAIT_LATENCY_MS 0.5
+
+static gt_variant_id append_variant(gt_bench *bench, const gt_clip *clip, const char *passes,
+                                    const char *scope)
+{
+    gt_variant_id id = bench->variant_count;
+    if (id == GT_MAX_VARIANTS)
+        return GT_NO_VARIANT;
+    gt_variant *variant = &bench->variants[id];
+    *variant =
+        (gt_variant){.clip = clip, .passes = strdup(passes), .scope = strdup(scope), .same_as = id};
+    if (variant->passes && variant->scope)
+        return bench->variant_count++;
+    free(variant->passes);
+    free(variant->scope);
+    return GT_NO_VARIANT;
+}
+
+gt_variant_id gt_bench_add_clip(gt_bench *bench, const gt_clip *clip, const char *passes,
+                                const char *scope)
+{
+    for (gt_variant_id id = 0; id < bench->variant_count; id++) {
+        const gt_variant *variant = &bench->variants[id];
+        if (variant->clip == clip && strcmp(variant->passes, passes) == 0 &&
+            strcmp(variant->scope, scope) == 0)
+            return id;
+    }
+    return append_variant(bench, clip, passes, scope);
+}
+
+gt_variant_id gt_bench_add(gt_bench *bench, const char *passes, const char *scope)
+{
+    return gt_bench_add_clip(bench, bench->variants[GT_BASELINE].clip, passes, scope);
+}
+
+void gt_bench_prepare(gt_bench *bench, const gt_variant_id *ids, size_t count)
+{
+    gt_variant_id fresh[GT_MAX_STARTING];
+    size_t fresh_count = 0;
+    for (size_t i = 0; i < count && fresh_count < GT_MAX_STARTING; i++) {
+        const gt_variant *variant = &bench->variants[ids[i]];
+        bool is_fresh = !variant->is_rewritten && !variant->failure[0];
+        for (size_t k = 0; k < fresh_count; k++)
+            is_fresh &= fresh[k] != ids[i];
+        if (is_fresh)
+            fresh[fresh_count++] = ids[i];
+    }
+    gt_crew_start(bench, fresh, fresh_count);
+}
+
+static gt_variant_id start_once(gt_bench *bench, gt_variant_id id)
+{
+    gt_bench_prepare(bench, &id, 1);
+    return bench->variants[id].same_as;
+}
+
+double gt_bench_glance(gt_bench *bench, gt_variant_id id)
+{
+    id = start_once(bench, id);
+    gt_variant *variant = &bench->variants[id];
+    size_t repeats = GT_MAX(bench->repeats, 1);
+    double frame_ms = gt_crew_burst(bench, id, repeats, bench->waits_every_frame);
+    /* One short burst can be mostly a wait for the processor. */
+    for (int i = 0; i < 2 && frame_ms && variant->burst_seconds < 4 * LEAST_BURST_SECONDS; i++) {
+        double shortest = variant->burst_seconds;
+        frame_ms = fmin(frame_ms, gt_crew_burst(bench, id, repeats, bench->waits_every_frame));
+        variant->burst_seconds = fmin(shortest, variant->burst_seconds);
+    }
+    return frame_ms;
+}
+
+static bool start_baseline(gt_bench *bench, gt_error *error)
+{
+    gt_variant *baseline = &bench->variants[GT_BASELINE];
+    double frame_ms = gt_bench_glance(bench, GT_BASELINE);
+    if (!frame_ms)
+        return gt_fail(error, "%s", baseline->failure[0] ? baseline->failure : "interrupted");
+    bench->first_frame_ms = frame_ms;
+    bench->first_tail = baseline->tail;
+    bench->repeats =
+        (size_t)fmin(fmax(round(LEAST_BURST_SECONDS / baseline->burst_seconds), 1), GT_MAX_REPEATS);
+    baseline->burst_seconds *= (double)bench->repeats;
+    return true;
+}
+
+gt_bench *gt_bench_open(const gt_clip *clip, int device_index, gt_budget *budget, double deadline,
+                        gt_error *error)
+{
+    gt_bench *bench = calloc(1, sizeof *bench);
+    uint64_t seed = gt_now_ns() ^ (uint64_t)getpid(), available = gt_available_memory();
+    for (size_t i = 0; bench && i <= GT_NO_VARIANT; i++)
+        append_variant(bench, clip, "", "");
+    if (!bench || bench->variant_count <= GT_NO_VARIANT) {
+        gt_error_set(error, "out of memory");
+        gt_bench_close(bench);
+        return NULL;
+    }
+    snprintf(bench->variants[GT_NO_VARIANT].failure, sizeof bench->variants->failure,
+             "there were too many experiments");
+    bench->budget = budget;
+    bench->deadline = deadline;
+    bench->most_pairs = GT_MOST_USEFUL_PAIRS;
+    bench->device_index = device_index;
+    bench->memory_limit = available ? GT_MIN(available / 2, MOST_MEMORY) : MOST_MEMORY;
+    memcpy(bench->random, &seed, sizeof bench->random);
+    if (start_baseline(bench, error))
+        return bench;
+    gt_bench_close(bench);
+    return NULL;
+}
+
+void gt_bench_close(gt_bench *bench)
+{
+    if (!bench)
+        return;
+    gt_crew_dismiss(bench);
+    for (size_t i = 0; i < bench->variant_count; i++) {
+        free(bench->variants[i].passes);
+        free(bench->variants[i].scope);
+    }
+    free(bench->rounds.items);
+    free(bench);
+}
+
+void gt_bench_check_linearity(gt_bench *bench, gt_variant_id id)
+{
+    const gt_variant *variant = &bench->variants[id];
+    if (bench->waits_every_frame || gt_range_length(variant->clip->frames) < 2)
+        return;
+    id = start_once(bench, id);
+    double together = INFINITY, apart = INFINITY;
+    for (int i = 0; i < LINEARITY_TRIES; i++) {
+        together = fmin(together, gt_crew_burst(bench, id, 1, false));
+        apart = fmin(apart, gt_crew_burst(bench, id, 1, true));
+        if (apart <= MOST_OVERLAP * together + WAIT_LATENCY_MS)
+            return;
+    }
+    bench->waits_every_frame = true;
+}

@@ -1,0 +1,120 @@
+/* Times variants of a clip side by side, whatever its API.
+ *
+ * Each variant lives in a worker process. In a round, the baseline and every variant that an open
+ * question needs run one burst each, in random order. Estimates come from the rounds that two
+ * variants have in common.
+ *
+ *     gt_bench *bench = gt_bench_open(&clip, device, budget, deadline, &error);
+ *     gt_question question = {GT_BASELINE, gt_bench_add(bench, "plain-fs", ""), 0.02};
+ *     gt_bench_settle(bench, &(gt_inquiry){&question, 1, .until = deadline});
+ *     gt_estimate gain = gt_bench_saving(bench, question.from, question.to);
+ */
+#ifndef GT_ANALYZER_MEASURE_BENCH_H
+#define GT_ANALYZER_MEASURE_BENCH_H
+
+#include "analyzer/measure/player.h"
+#include "analyzer/measure/statistics.h"
+#include "analyzer/measure/worker.h"
+
+#define GT_MAX_VARIANTS 192
+#define GT_MOST_USEFUL_PAIRS 240
+
+typedef size_t gt_variant_id;
+
+enum {
+    GT_BASELINE,
+    GT_CONTROL,    /* a second copy of the baseline */
+    GT_NO_VARIANT, /* has always failed; stands for one that there was no room for */
+};
+
+typedef struct gt_variant {
+    const gt_clip *clip;
+    char *passes, *scope;
+    bool is_rewritten, is_loaded; /* whether `rewrite` and `load` are known */
+    gt_rewrite_facts rewrite;
+    gt_load_facts load;
+    gt_variant_id same_as; /* itself, or one with the very same calls, which runs in its place */
+    char failure[320];     /* empty unless it cannot be measured */
+    /* The rest is the bench's. */
+    gt_worker worker;
+    bool has_hung, is_wanted;
+    double start_seconds, burst_seconds; /* the last ones, with all that is off the clock */
+    double tail;                         /* of the last burst; see gt_answer */
+} gt_variant;
+
+typedef struct gt_round {
+    float frame_ms[GT_MAX_VARIANTS]; /* 0 for those that sat it out */
+} gt_round;
+
+typedef struct gt_bench {
+    gt_budget *budget;
+    double deadline;   /* nothing runs beyond it; may be moved */
+    size_t most_pairs; /* a question that has this many is settled; may be changed */
+    int device_index;
+    size_t repeats;         /* of the clip in a burst */
+    bool waits_every_frame; /* since the driver dropped frames otherwise */
+    double first_frame_ms;  /* a rough time of the baseline, from opening */
+    double first_tail;      /* the part of that in which only the device was still at work */
+    uint64_t memory_limit;  /* for all workers together */
+    gt_variant variants[GT_MAX_VARIANTS];
+    size_t variant_count;
+    GT_ARRAY(gt_round) rounds;
+    unsigned short random[3];
+} gt_bench;
+
+/* How much is saved in going from one variant to another? */
+typedef struct gt_question {
+    gt_variant_id from, to;
+    double precision; /* it is settled when its 95% interval reaches no further to each side */
+} gt_question;
+
+typedef struct gt_inquiry {
+    gt_question *questions; /* the most important first */
+    size_t count;
+    /* Only questions with too few pairs for any answer go on beyond this, to the bench's deadline.
+     */
+    double until;
+    /* May be NULL. Called at each checkpoint; may change the questions and their count. */
+    void (*review)(struct gt_inquiry *inquiry);
+    void *user;
+} gt_inquiry;
+
+/* Starts the baseline and sizes the bursts. That alone may overrun `deadline`. NULL if it cannot be
+ * replayed, or on an interruption. The clip must stay as it is until the bench is closed. */
+gt_bench *gt_bench_open(const gt_clip *clip, int device_index, gt_budget *budget, double deadline,
+                        gt_error *error);
+void gt_bench_close(gt_bench *bench);
+
+/* These only name a variant, and give the same id for the same names. Use "" for no scope. */
+gt_variant_id gt_bench_add(gt_bench *bench, const char *passes, const char *scope);
+gt_variant_id gt_bench_add_clip(gt_bench *bench, const gt_clip *clip, const char *passes,
+                                const char *scope);
+/* Runs rounds until every question is settled or cannot be answered, or the time is up. */
+void gt_bench_settle(gt_bench *bench, gt_inquiry *inquiry);
+/* Checks that the time of the variant's burst grows in line with its frames, and sets
+ * `waits_every_frame` if not. Call it before the first round. */
+void gt_bench_check_linearity(gt_bench *bench, gt_variant_id id);
+/* Starts at once those of a few variants that have never been started. */
+void gt_bench_prepare(gt_bench *bench, const gt_variant_id *ids, size_t count);
+/* A rough time of one frame, from a burst or two outside all rounds. 0 if there is none. */
+double gt_bench_glance(gt_bench *bench, gt_variant_id id);
+
+/* The variant that runs for `id`, which holds its `load` and its `failure`. */
+const gt_variant *gt_bench_runner(const gt_bench *bench, gt_variant_id id);
+/* Whether the two are known to be the very same calls. */
+bool gt_bench_are_same(const gt_bench *bench, gt_variant_id a, gt_variant_id b);
+/* Has no pairs if the two are the same, if either failed, or if too little was measured. */
+gt_estimate gt_bench_saving(const gt_bench *bench, gt_variant_id from, gt_variant_id to);
+size_t gt_bench_pair_count(const gt_bench *bench, gt_variant_id from, gt_variant_id to);
+/* False for a question that is settled, or that no more rounds can answer. */
+bool gt_bench_is_open(const gt_bench *bench, const gt_question *question);
+/* The baseline's frame times in order, thinned out if there are too many; and their median. */
+size_t gt_bench_baseline_times(const gt_bench *bench, double times[GT_MAX_PAIRS]);
+double gt_bench_frame_ms(const gt_bench *bench);
+/* See gt_drift. */
+double gt_bench_drift(const gt_bench *bench);
+/* About how much longer it would take to settle these. */
+double gt_bench_seconds_to_settle(const gt_bench *bench, const gt_question *questions,
+                                  size_t count);
+
+#endif

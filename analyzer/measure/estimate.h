@@ -1,0 +1,17 @@
+/* A measured saving, with its uncertainty. */
+#ifndef GT_ANALYZER_MEASURE_ESTIMATE_H
+#define GT_ANALYZER_MEASURE_ESTIMATE_H
+
+#include "base/util.h"
+
+/* In parts of the unchanged frame's time. A negative gain is a slowdown. */
+typedef struct gt_estimate {
+    size_t pairs;     /* of timed bursts behind it; 0 if it was not measured */
+    double gain;      /* 1 - variant time / baseline time */
+    double low, high; /* the 95% interval */
+    /* Still apart from 0 after allowing for the count of experiments and for stopping early.
+     * Otherwise the answer is "no measurable effect". */
+    bool is_effect;
+} gt_estimate;
+
+#endif

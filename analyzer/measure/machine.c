@@ -1,0 +1,113 @@
+/* Reads /proc and /sys. */
+#include "analyzer/measure/machine.h"
+
+#include <dirent.h>
+#include <glob.h>
+#include <limits.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define LINE_SIZE 128
+
+/* Gives the rest of the first line that starts with `key`. */
+static bool read_line(const char *path, const char *key, char rest[LINE_SIZE])
+{
+    FILE *file = fopen(path, "re");
+    char line[LINE_SIZE];
+    bool is_found = false;
+    while (file && !is_found && fgets(line, sizeof line, file))
+        is_found = strncmp(line, key, strlen(key)) == 0;
+    if (file)
+        fclose(file);
+    if (is_found) {
+        line[strcspn(line, "\n")] = '\0';
+        snprintf(rest, LINE_SIZE, "%s", line + strlen(key));
+    }
+    return is_found;
+}
+
+static uint64_t read_number(const char *path, const char *key)
+{
+    char text[LINE_SIZE];
+    return read_line(path, key, text) ? strtoull(text, NULL, 10) : 0;
+}
+
+uint64_t gt_own_memory(void)
+{
+    static const char status[] = "/proc/self/status";
+    uint64_t own = read_number(status, "RssAnon:") + read_number(status, "RssShmem:");
+    return (own ? own : read_number(status, "VmRSS:")) * GT_KIB;
+}
+
+uint64_t gt_available_memory(void)
+{
+    uint64_t available = read_number("/proc/meminfo", "MemAvailable:") * GT_KIB;
+    uint64_t container_limit = read_number("/sys/fs/cgroup/memory.max", "");
+    return container_limit ? GT_MIN(available, container_limit) : available;
+}
+
+size_t gt_usable_processors(void)
+{
+    cpu_set_t set;
+    return sched_getaffinity(0, sizeof set, &set) == 0 ? (size_t)CPU_COUNT(&set) : 1;
+}
+
+void gt_spread_threads(void)
+{
+    cpu_set_t allowed;
+    DIR *threads = opendir("/proc/self/task");
+    if (!threads)
+        return;
+    bool is_known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+    size_t processor = 0;
+    for (const struct dirent *entry; is_known && (entry = readdir(threads));) {
+        pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (!thread || thread == getpid())
+            continue;
+        do
+            processor = (processor + 1) % CPU_SETSIZE;
+        while (!CPU_ISSET(processor, &allowed));
+        cpu_set_t own;
+        CPU_ZERO(&own);
+        CPU_SET(processor, &own);
+        sched_setaffinity(thread, sizeof own, &own);
+    }
+    closedir(threads);
+}
+
+static bool is_steady(const char *governor)
+{
+    static const char *const steady[] = {"performance", "userspace", "high", "profile_standard",
+                                         "profile_peak"};
+    for (size_t i = 0; i < GT_COUNT(steady); i++)
+        if (strcmp(governor, steady[i]) == 0)
+            return true;
+    return false;
+}
+
+bool gt_describe_governor(const char *sysfs, char *text, size_t size)
+{
+    static const char *const places[][2] = {
+        {"GPU", "class/drm/renderD*/device/devfreq/*/governor"},
+        {"GPU", "class/misc/mali*/device/devfreq/*/governor"},
+        {"GPU", "class/kgsl/kgsl-3d0/devfreq/governor"},
+        {"GPU", "class/drm/renderD*/device/power_dpm_force_performance_level"},
+        {"CPU", "devices/system/cpu/cpufreq/policy*/scaling_governor"},
+    };
+    bool is_found = false;
+    for (size_t i = 0; i < GT_COUNT(places) && !is_found; i++) {
+        char pattern[PATH_MAX], governor[LINE_SIZE];
+        glob_t found = {0};
+        snprintf(pattern, sizeof pattern, "%s/%s", sysfs, places[i][1]);
+        glob(pattern, 0, NULL, &found);
+        for (size_t j = 0; j < found.gl_pathc && !is_found; j++)
+            is_found = read_line(found.gl_pathv[j], "", governor) && !is_steady(governor);
+        if (is_found)
+            snprintf(text, size, "the %s's clock governor is %s", places[i][0], governor);
+        globfree(&found);
+    }
+    return is_found;
+}

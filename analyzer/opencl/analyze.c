@@ -1,0 +1,79 @@
+/* Reads the capture, measures its main phase, and gives each phase a verdict. */
+#include "analyzer/opencl/analyze.h"
+
+#include "analyzer/opencl/advice/advice.h"
+#include "analyzer/opencl/study/study.h"
+
+#define MEASURING_PART 0.95 /* of the budget; drivers take a while to let go of the workers */
+#define BRIEF_PART 0.02     /* of the start-up's builds */
+
+/* The times in a rewritten trace are those of the calls that it was made from. */
+static bool is_rewritten(const gt_trace *trace)
+{
+    for (size_t i = 0; i < trace->properties.count; i++) {
+        const gt_property *property = &trace->properties.items[i];
+        if (strcmp(property->key, "rewrite") == 0 &&
+            strncmp(property->value, "trim", strlen("trim")) != 0)
+            return true;
+    }
+    return false;
+}
+
+static bool has_tuned_kernel(const gt_analysis *analysis, const gt_opencl_result *result,
+                             gt_error *error)
+{
+    for (size_t i = 0; analysis->tuned_kernel && i < result->groups.count; i++) {
+        const gt_cl_group *group = &result->groups.items[i];
+        if (group->is_kernel && group->timed_count &&
+            strcmp(group->name, analysis->tuned_kernel) == 0)
+            return true;
+    }
+    return !analysis->tuned_kernel ||
+           gt_fail(error, "no kernel \"%s\" runs in these frames; --static lists those that do",
+                   analysis->tuned_kernel);
+}
+
+static bool judge(gt_analysis *analysis, gt_cl_log *log, gt_error *error)
+{
+    gt_opencl_result *result = log->result;
+    const gt_cl_startup *startup = &result->startup;
+    gt_cl_phase *main_phase = &result->phases.items[result->main_phase];
+    gt_cl_evidence evidence = {.capture = main_phase->capture,
+                               .is_whole_run = !result->is_steady,
+                               .is_other_device = is_rewritten(analysis->trace),
+                               .is_brief = result->is_steady &&
+                                           startup->steady_ms < BRIEF_PART * startup->build_ms};
+    if (evidence.is_other_device)
+        gt_notes_add(&result->notes,
+                     "The trace was rewritten. Its recorded times are the original's.");
+    for (gt_cl_phase *phase = result->phases.items;
+         phase < result->phases.items + result->phases.count; phase++)
+        phase->verdict = gt_cl_decide(&(gt_cl_evidence){.capture = phase->capture});
+    if (analysis->trace->draws)
+        gt_notes_add(&result->notes, "This verdict is about the OpenCL part of each frame alone.");
+    gt_cl_study study = {.analysis = analysis, .log = log, .result = result};
+    gt_error cause = {0};
+    analysis->budget.end = gt_seconds() + MEASURING_PART * analysis->budget.seconds;
+    if (!analysis->is_static && (evidence.capture.launches > 0 || evidence.capture.transfers > 0) &&
+        !gt_cl_study_run(&study, &evidence, &cause) && !gt_is_interrupted(&analysis->budget))
+        return gt_fail(error, "cannot replay %s: %s; --static needs no device",
+                       analysis->trace->path, cause.message);
+    main_phase->verdict = gt_cl_decide(&evidence);
+    if (result->frame_ms > 0 && !gt_cl_is_replayed(&evidence) &&
+        !gt_is_interrupted(&analysis->budget))
+        gt_notes_add(&result->notes, "The experiments behind the verdict did not all finish; a "
+                                     "larger --budget may let them.");
+    return gt_cl_find_culprits(log, main_phase->verdict.stage) || gt_fail_memory(error);
+}
+
+bool gt_analyze_opencl(gt_analysis *analysis, gt_opencl_result *result, gt_error *error)
+{
+    gt_cl_log log = {.trace = analysis->trace, .result = result};
+    bool is_done = gt_cl_log_read(&log, analysis->frames, error) &&
+                   ((gt_cl_find_phases(&log, analysis->frames) && gt_cl_time_groups(&log) &&
+                     gt_cl_find_gaps(&log) && gt_cl_sample_timeline(&log) && gt_cl_advise(&log)) ||
+                    gt_fail_memory(error)) &&
+                   has_tuned_kernel(analysis, result, error) && judge(analysis, &log, error);
+    gt_cl_log_free(&log);
+    return is_done;
+}

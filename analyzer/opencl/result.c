@@ -1,0 +1,82 @@
+/* The names, the memory and the look-ups of an OpenCL result. */
+#include "analyzer/opencl/result.h"
+
+#include <stdlib.h>
+
+void gt_opencl_result_free(gt_opencl_result *result)
+{
+    if (!result)
+        return;
+    for (size_t i = 0; i < result->programs.count; i++) {
+        free(result->programs.items[i].options);
+        free(result->programs.items[i].log);
+    }
+    for (size_t i = 0; i < result->sweeps.count; i++)
+        free(result->sweeps.items[i].trials.items);
+    free(result->phases.items);
+    free(result->groups.items);
+    free(result->programs.items);
+    free(result->queues.items);
+    free(result->timeline.items);
+    free(result->advice.items);
+    free(result->notes.items);
+    free(result->experiments.items);
+    free(result->shares.items);
+    free(result->sweeps.items);
+    free(result);
+}
+
+static int by_run_time(const void *left, const void *right, void *groups)
+{
+    size_t a = *(const size_t *)left, b = *(const size_t *)right;
+    double a_ms = ((const gt_cl_group *)groups)[a].total[GT_CL_RUN];
+    double b_ms = ((const gt_cl_group *)groups)[b].total[GT_CL_RUN];
+    return a_ms != b_ms ? (a_ms < b_ms) - (a_ms > b_ms) : (a > b) - (a < b);
+}
+
+size_t *gt_cl_rank_groups(const gt_opencl_result *result, bool of_kernels, size_t *count)
+{
+    size_t *order = calloc(result->groups.count + 1, sizeof *order);
+    *count = 0;
+    for (size_t i = 0; order && i < result->groups.count; i++)
+        if (result->groups.items[i].is_kernel == of_kernels && result->groups.items[i].count)
+            order[(*count)++] = i;
+    if (order)
+        qsort_r(order, *count, sizeof *order, by_run_time, result->groups.items);
+    return order;
+}
+
+const gt_experiment *gt_cl_measured(const gt_opencl_result *result, const char *name)
+{
+    for (size_t i = 0; name && i < result->experiments.count; i++) {
+        const gt_experiment *experiment = &result->experiments.items[i];
+        if (experiment->status == GT_STATUS_MEASURED && strcmp(experiment->name, name) == 0)
+            return experiment;
+    }
+    return NULL;
+}
+
+double gt_cl_gb_per_second(const gt_cl_group *transfers)
+{
+    double ms = transfers->total[GT_CL_RUN];
+    return ms > 0 ? (double)transfers->timed_bytes / ms / GT_NS_PER_MS : 0;
+}
+
+const char *gt_cl_activity_name(gt_cl_activity activity)
+{
+    static const char *const names[GT_CL_ACTIVITY_COUNT] = {
+        "app", "build", "context", "allocate", "launch", "transfer", "wait", "gles", "tracer"};
+    return names[activity];
+}
+
+const char *gt_cl_direction_name(gt_cl_direction direction)
+{
+    static const char *const names[] = {"none", "to-device", "to-host", "on-device", "map"};
+    return names[direction];
+}
+
+const char *gt_cl_outcome_name(gt_cl_outcome outcome)
+{
+    static const char *const names[] = {"untried", "same", "differs", "refused", "crashed"};
+    return names[outcome];
+}

@@ -1,0 +1,197 @@
+/* Everything that the analysis of a trace's OpenCL found. Times are in ms. A round is a frame.
+ *
+ * Text here may come from the trace or the driver, so views escape it. */
+#ifndef GT_ANALYZER_OPENCL_RESULT_H
+#define GT_ANALYZER_OPENCL_RESULT_H
+
+#include "analyzer/opencl/rewrite/sizes.h"
+#include "analyzer/opencl/source/habits.h"
+#include "analyzer/result.h"
+#include "replay/opencl/opencl.h"
+
+#define GT_CL_MAX_GAPS 5
+#define GT_CL_MAX_CULPRITS 3
+
+/* What the host is doing. */
+typedef enum gt_cl_activity {
+    GT_CL_IN_APP, /* its own work or sleep, and the calls that have no times */
+    GT_CL_IN_BUILD,
+    GT_CL_IN_CONTEXT, /* finding platforms and making contexts */
+    GT_CL_IN_ALLOCATION,
+    GT_CL_IN_LAUNCH, /* flushes and markers too */
+    GT_CL_IN_TRANSFER,
+    GT_CL_IN_WAIT,
+    GT_CL_IN_GLES,
+    GT_CL_IN_TRACER,
+    GT_CL_ACTIVITY_COUNT
+} gt_cl_activity;
+
+/* The stretches of a command's life. */
+typedef enum gt_cl_stretch {
+    GT_CL_QUEUED,    /* until SUBMIT */
+    GT_CL_SUBMITTED, /* until START */
+    GT_CL_RUN,       /* until END */
+    GT_CL_HOST,      /* in the enqueue call */
+    GT_CL_TOTAL,     /* from that call's start until it and the command have both ended */
+    GT_CL_STRETCH_COUNT
+} gt_cl_stretch;
+
+/* The launches of one kernel, by name; or the transfers of one function from one call site. */
+typedef struct gt_cl_group {
+    char name[256];
+    bool is_kernel;
+    uint64_t count, timed_count;
+    double total[GT_CL_STRETCH_COUNT], first[GT_CL_STRETCH_COUNT];
+    /* Of the commands after the first. The spread is their interquartile range. */
+    double median[GT_CL_STRETCH_COUNT], spread[GT_CL_STRETCH_COUNT];
+    gt_place place;       /* of the launch with the most work-items, or of the first transfer */
+    double replay_factor; /* how many times as long it ran on another device; 0 if unknown */
+    /* Of transfers. */
+    gt_cl_direction direction;
+    uint64_t bytes, timed_bytes;
+    /* Of a kernel, at that launch. */
+    gt_cl_kernel_facts facts;
+    gt_cl_limits limits;
+    gt_cl_habits habits;
+    size_t program; /* 1 + its index among the programs; 0 if unknown */
+} gt_cl_group;
+
+/* The builds of one source with the same options. */
+typedef struct gt_cl_build {
+    char *options, *log; /* never NULL */
+    uint64_t count;
+    double ms;
+    bool has_failed;
+    gt_place place;
+} gt_cl_build;
+
+/* A time in which a queue ran nothing, and what the host did for most of it. */
+typedef struct gt_cl_gap {
+    double ms;
+    gt_cl_activity activity;
+    gt_place place; /* that call, or the call after the app's own time */
+} gt_cl_gap;
+
+/* From its first command's start to its last one's end. */
+typedef struct gt_cl_queue_use {
+    uint64_t handle, device, commands, gap_count;
+    double busy_ms, idle_ms;
+    double idle_host_ms[GT_CL_ACTIVITY_COUNT];
+    gt_cl_gap gaps[GT_CL_MAX_GAPS]; /* longest first; unused ones have no time */
+} gt_cl_queue_use;
+
+/* A typical round as the app ran it, without the tracer's time. */
+typedef struct gt_cl_round_facts {
+    double ms;
+    double app_ms;                    /* between calls, and not polling for the device */
+    double app_idle_ms;               /* the part of that in which the device ran nothing */
+    double app_busy_ms;               /* the part that is known to have been spent on a CPU */
+    double build_ms, first_launch_ms; /* the latter is the delay before new kernels start */
+    double kernel_ms, transfer_ms; /* from START to END; the latter includes buffers' first data */
+    double small_read_ms;          /* the part of that in reads that are there for their wait */
+    double launches, transfers, small_reads, waits, builds, allocations;
+} gt_cl_round_facts;
+
+typedef struct gt_cl_phase {
+    gt_range frames; /* its steady rounds */
+    double time_share;
+    gt_cl_round_facts capture;
+    gt_verdict verdict; /* of all but the main phase, from the capture alone */
+} gt_cl_phase;
+
+/* What is done once, outside the steady rounds. */
+typedef struct gt_cl_startup {
+    double context_ms, build_ms, first_launch_ms;
+    uint64_t builds;
+    double steady_ms, run_ms; /* for comparison: all steady rounds, and the whole run */
+} gt_cl_startup;
+
+typedef struct gt_cl_culprit {
+    gt_cl_activity activity; /* GT_CL_IN_LAUNCH for a kernel */
+    char name[256];          /* the kernel's, or the API function's */
+    double ms, count;        /* in a round */
+    gt_place place;
+} gt_cl_culprit;
+
+/* Its times are moments, from the first such command's enqueue. */
+typedef struct gt_cl_moment {
+    size_t group; /* 1 + its index; 0 for a command that neither launches nor transfers */
+    size_t queue;
+    const char *function;
+    uint64_t call, frame;
+    double host_start, host_ms, queued, submit, start, end;
+} gt_cl_moment;
+
+typedef enum gt_cl_outcome {
+    GT_CL_UNTRIED,
+    GT_CL_SAME,
+    GT_CL_DIFFERS,
+    GT_CL_REFUSED,
+    GT_CL_CRASHED, /* or hung */
+} gt_cl_outcome;
+
+typedef struct gt_cl_trial {
+    uint64_t local[3]; /* zeros for the driver's choice */
+    gt_cl_outcome outcome;
+    double ms; /* START to END; 0 unless the results were the same */
+} gt_cl_trial;
+
+/* The work-group sizes of one launch. */
+typedef struct gt_cl_sweep {
+    size_t group; /* an index */
+    uint64_t call;
+    gt_cl_launch launch;
+    size_t legal_count;
+    GT_ARRAY(gt_cl_trial) trials; /* the fastest first */
+    double recorded_ms;
+    gt_cl_trial best;     /* is GT_CL_SAME only if it is on offer */
+    gt_estimate estimate; /* of `best` against the recorded size, in parts of the kernel's time */
+    gt_estimate in_round; /* the same in parts of a round, with all of its launches resized */
+    bool grows_local_arguments;
+    char reason[GT_MAX_REASON]; /* why nothing is on offer */
+} gt_cl_sweep;
+
+typedef struct gt_opencl_result {
+    gt_cl_device_facts device; /* that replayed; zeroed if nothing was */
+    gt_cl_device_facts capture_device;
+    bool is_other_device;
+    bool is_steady;               /* if not, the only phase has one round, which is the whole run */
+    GT_ARRAY(gt_cl_phase) phases; /* at least one, in the order of their frames */
+    size_t main_phase;
+    gt_cl_startup startup;
+    GT_ARRAY(gt_cl_group) groups; /* in the order of their first commands */
+    GT_ARRAY(gt_cl_build) programs;
+    GT_ARRAY(gt_cl_queue_use) queues;
+    GT_ARRAY(gt_cl_moment) timeline;
+    gt_advice_list advice;
+    gt_notes notes;
+    /* Of the main phase. */
+    gt_cl_culprit culprits[GT_CL_MAX_CULPRITS]; /* the largest first */
+    size_t culprit_count;
+    gt_range window;
+    double frame_ms; /* replayed; 0 if it was not */
+    gt_estimate control;
+    GT_ARRAY(gt_experiment) experiments;
+    GT_ARRAY(gt_share) shares;
+    GT_ARRAY(gt_cl_sweep) sweeps;
+    gt_cl_difference fast_math_error; /* compares nothing if it is not known */
+} gt_opencl_result;
+
+/* Takes NULL, and frees the structure too. */
+void gt_opencl_result_free(gt_opencl_result *result);
+
+/* The indexes of the kernels, or of the transfers, by their time on the device. NULL without
+ * memory.
+ */
+size_t *gt_cl_rank_groups(const gt_opencl_result *result, bool of_kernels, size_t *count);
+/* The experiment of that name if it was measured, or NULL. `name` may be NULL. */
+const gt_experiment *gt_cl_measured(const gt_opencl_result *result, const char *name);
+/* 0 if unknown. */
+double gt_cl_gb_per_second(const gt_cl_group *transfers);
+
+/* The names that JSON uses. */
+const char *gt_cl_activity_name(gt_cl_activity activity);
+const char *gt_cl_direction_name(gt_cl_direction direction);
+const char *gt_cl_outcome_name(gt_cl_outcome outcome);
+
+#endif

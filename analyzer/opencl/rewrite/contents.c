@@ -1,0 +1,164 @@
+/* Remembers a few parts of each storage, and forgets them when anything may have stored there. */
+#include "analyzer/opencl/rewrite/contents.h"
+
+#include "analyzer/opencl/rewrite/commands.h"
+#include "analyzer/opencl/source/habits.h"
+#include "api/opencl.h"
+#include "base/hash.h"
+#include "state/opencl/facts.h"
+
+#include <stdlib.h>
+
+#define KNOWN_PARTS 16
+
+typedef struct part {
+    uint64_t start, end; /* all of the storage unless the part is a plain range of bytes */
+    uint64_t shape, hash;
+    uint64_t queue; /* another queue's command may not have run yet */
+} part;
+
+typedef struct storage {
+    part parts[KNOWN_PARTS];
+    size_t count;
+} storage;
+
+static void forget(gt_cl_contents *contents, gt_cl_object *memory)
+{
+    if (memory)
+        free(gt_map_take(&contents->storages, gt_cl_storage_of(memory)->handle));
+}
+
+static uint64_t hash_of(gt_cl_contents *contents, const gt_data *data)
+{
+    const gt_map_entry *known = data->blob ? gt_map_find(&contents->blob_hashes, data->blob) : NULL;
+    if (known || !data->bytes)
+        return known ? known->value : data->blob;
+    uint64_t hash = gt_hash(data->bytes, data->size, 0);
+    if (data->blob)
+        gt_map_put(&contents->blob_hashes, data->blob, hash);
+    return hash;
+}
+
+static part part_of(const gt_call *call, const gt_cl_transfer *transfer, uint64_t hash)
+{
+    static const char *const arrays[] = {"origin", "buffer_origin", "region"};
+    const gt_function *function = gt_function_of(call);
+    part part = {.end = UINT64_MAX, .hash = hash, .queue = call->args[0]};
+    if (gt_param_index(function, "offset") >= 0) {
+        part.start = transfer->memory->memory.offset + gt_call_arg(call, "offset", 0);
+        part.end = part.start + transfer->host.size;
+        return part;
+    }
+    const uint64_t words[] = {transfer->memory->handle, gt_call_arg(call, "buffer_row_pitch", 0),
+                              gt_call_arg(call, "buffer_slice_pitch", 0)};
+    part.shape = gt_hash(words, sizeof words, 0);
+    for (size_t i = 0; i < GT_COUNT(arrays); i++) {
+        const gt_data *data = gt_call_data(call, (unsigned)gt_param_index(function, arrays[i]));
+        part.shape =
+            data && data->bytes ? gt_hash(data->bytes, data->size, part.shape) : part.shape;
+    }
+    return part;
+}
+
+/* True if it was known already. */
+static bool learn(gt_cl_contents *contents, gt_cl_object *memory, part learnt)
+{
+    storage *known =
+        gt_map_object(&contents->storages, gt_cl_storage_of(memory)->handle, sizeof *known);
+    bool was_known = false;
+    for (size_t i = known ? known->count : 0; i--;) {
+        const part *old = &known->parts[i];
+        was_known |= memcmp(old, &learnt, sizeof learnt) == 0;
+        if (old->start < learnt.end && learnt.start < old->end)
+            known->parts[i] = known->parts[--known->count];
+    }
+    if (known && known->count < KNOWN_PARTS)
+        known->parts[known->count++] = learnt;
+    return was_known;
+}
+
+static uint64_t read_only_arguments(gt_cl_contents *contents, const gt_cl_object *kernel)
+{
+    const gt_map_entry *known = gt_map_find(&contents->read_only, kernel->handle);
+    if (known)
+        return known->value;
+    const gt_cl_kernel_facts *facts = kernel->kernel.facts;
+    const char *source = kernel->parent ? kernel->parent->program.source : NULL;
+    uint64_t mask = gt_cl_habits_of(source, facts->name, facts->argument_count).read_only;
+    gt_map_put(&contents->read_only, kernel->handle, mask);
+    return mask;
+}
+
+static void see_launch(gt_cl_contents *contents, const gt_cl_object *kernel)
+{
+    if (!kernel) {
+        gt_map_free_objects(&contents->storages, free);
+        return;
+    }
+    for (size_t i = 0; contents->storages.count && i < kernel->kernel.facts->argument_count; i++) {
+        gt_cl_object *memory = kernel->kernel.arguments[i].object;
+        if (memory && memory->kind == GT_HANDLE_CL_MEMORY &&
+            !(memory->memory.flags & CL_MEM_READ_ONLY) &&
+            !(i < 64 && read_only_arguments(contents, kernel) >> i & 1))
+            forget(contents, memory);
+    }
+}
+
+static void see_creation(gt_cl_contents *contents, const gt_call *call)
+{
+    size_t count;
+    const gt_cl_kernel_facts *kernels = gt_cl_kernels_of(call, &count);
+    for (size_t i = 0; i < count; i++)
+        gt_map_remove(&contents->read_only, kernels[i].handle);
+    if (gt_function_of(call)->result.handle == GT_HANDLE_CL_MEMORY)
+        free(gt_map_take(&contents->storages, call->result));
+}
+
+/* The app, or GL, can store into some memory with no call; and commands out of order may cross. */
+static bool can_follow(const gt_cl_state *state, const gt_call *call, gt_cl_object *memory)
+{
+    const gt_cl_object *queue = gt_cl_find(state, GT_HANDLE_CL_QUEUE, call->args[0]);
+    return queue && !(queue->queue.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) &&
+           memory->kind == GT_HANDLE_CL_MEMORY && !gt_cl_storage_of(memory)->memory.host_address;
+}
+
+static bool see_transfer(gt_cl_contents *contents, const gt_cl_state *state, const gt_call *call)
+{
+    gt_cl_transfer transfer = gt_cl_transfer_of(state, call);
+    const gt_data *written = gt_call_data(call, GT_TAG_CL_DATA);
+    const gt_data *read = gt_call_data(call, GT_TAG_CL_OUTPUT);
+    if (gt_canonical(call) == GT_FN_clEnqueueUnmapMemObject && written)
+        forget(contents, gt_cl_find(state, GT_HANDLE_CL_MEMORY, call->args[1]));
+    if (!transfer.memory)
+        return false;
+    bool is_followed = can_follow(state, call, transfer.memory);
+    if (is_followed && transfer.direction == GT_CL_TO_DEVICE && written)
+        return learn(contents, transfer.memory,
+                     part_of(call, &transfer, hash_of(contents, written)));
+    if (is_followed && transfer.direction == GT_CL_TO_HOST && read)
+        learn(contents, transfer.memory, part_of(call, &transfer, read->detail));
+    else if (transfer.direction != GT_CL_TO_HOST && transfer.map_flags != CL_MAP_READ)
+        forget(contents, transfer.memory);
+    return false;
+}
+
+bool gt_cl_contents_see(gt_cl_contents *contents, const gt_cl_state *state, const gt_call *call)
+{
+    gt_function_id function = gt_canonical(call);
+    if (gt_function_of(call)->api != GT_API_OPENCL)
+        return false;
+    if (gt_cl_event_param(gt_function_of(call)) < 0)
+        see_creation(contents, call);
+    else if (gt_role_of(call) == GT_ROLE_DISPATCH || function == GT_FN_clEnqueueAcquireGLObjects)
+        see_launch(contents, gt_cl_kernel_of(state, call));
+    else if (gt_cl_succeeded(call) || call->flags & GT_CALL_ADDED)
+        return see_transfer(contents, state, call);
+    return false;
+}
+
+void gt_cl_contents_free(gt_cl_contents *contents)
+{
+    gt_map_free_objects(&contents->storages, free);
+    gt_map_free(&contents->read_only);
+    gt_map_free(&contents->blob_hashes);
+}

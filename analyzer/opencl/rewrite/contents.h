@@ -1,0 +1,18 @@
+/* What the host knows its buffers and images to hold, so that a write of the same can be told. */
+#ifndef GT_ANALYZER_OPENCL_REWRITE_CONTENTS_H
+#define GT_ANALYZER_OPENCL_REWRITE_CONTENTS_H
+
+#include "state/opencl/objects.h"
+
+/* Starts zeroed. Without memory it only knows less. */
+typedef struct gt_cl_contents {
+    gt_map storages;    /* the latest transfers of each, by handle */
+    gt_map read_only;   /* gt_cl_habits.read_only, by a kernel's handle */
+    gt_map blob_hashes; /* of large data */
+} gt_cl_contents;
+
+/* Must see every call, with the state before it. True if the call writes what is there already. */
+bool gt_cl_contents_see(gt_cl_contents *contents, const gt_cl_state *state, const gt_call *call);
+void gt_cl_contents_free(gt_cl_contents *contents);
+
+#endif

@@ -1,0 +1,147 @@
+/* Splits OpenCL C into tokens, and finds a kernel among them. */
+#include "analyzer/opencl/source/tokens.h"
+
+#include "base/hash.h"
+
+#include <ctype.h>
+
+#define MAX_TOKENS 1000000
+/* Searches for brackets take time by the square of this. */
+#define MAX_KERNEL_TOKENS 20000
+
+static size_t word_length(const char *at)
+{
+    size_t length = 0;
+    while (isalnum((unsigned char)at[length]) || at[length] == '_')
+        length++;
+    return length;
+}
+
+static size_t line_length(const char *at)
+{
+    size_t length = 0;
+    while (at[length] && at[length] != '\n')
+        length += at[length] != '\\' || !at[length + 1] ? 1
+                  : at[length + 1] == '\r'              ? 2 + (at[length + 2] == '\n')
+                                                        : 2;
+    return length;
+}
+
+static size_t quoted_length(const char *at)
+{
+    size_t length = 1;
+    while (at[length] && at[length] != *at)
+        length += 1 + (at[length] == '\\' && at[length + 1]);
+    return length + (at[length] != '\0');
+}
+
+/* Of a space, a comment or a directive; 0 before a token. */
+static size_t blank_length(const char *at)
+{
+    if (*at == '#' || (at[0] == '/' && at[1] == '/'))
+        return line_length(at);
+    if (at[0] != '/' || at[1] != '*')
+        return isspace((unsigned char)*at) != 0;
+    const char *end = strstr(at + 2, "*/");
+    return end ? (size_t)(end + 2 - at) : strlen(at);
+}
+
+static size_t token_length(const char *at)
+{
+    if (*at == '"' || *at == '\'')
+        return quoted_length(at);
+    if (word_length(at))
+        return word_length(at);
+    size_t length = 1 + (strchr("+-<>&|", *at) && at[1] == *at) + (at[0] == '-' && at[1] == '>');
+    return length + (strchr("+-*/%<>&|^=!", *at) && at[length] == '=');
+}
+
+/* A macro of one word or number cannot store anything. */
+static bool defines_code(const char *directive, size_t length)
+{
+    const char *word = directive + 1 + strspn(directive + 1, " \t");
+    if (strncmp(word, "define", strlen("define")) != 0)
+        return false;
+    return memchr(directive, '=', length) || memchr(directive, '[', length) ||
+           memchr(directive, '(', length);
+}
+
+static bool split(gt_cl_tokens *tokens, const char *at)
+{
+    for (uint32_t line = 1; *at;) {
+        size_t blank = blank_length(at), length = blank ? blank : token_length(at);
+        if (!blank) {
+            gt_cl_token *token =
+                tokens->list.count < MAX_TOKENS ? GT_ARRAY_ADD(&tokens->list) : NULL;
+            if (!token)
+                return false;
+            *token = (gt_cl_token){at, (uint32_t)length, line};
+        }
+        tokens->has_macros |= *at == '#' && defines_code(at, length);
+        for (; length; length--)
+            line += *at++ == '\n';
+    }
+    return true;
+}
+
+bool gt_cl_token_in(const gt_cl_tokens *tokens, size_t at, const char *words)
+{
+    while (at < tokens->list.count && *words) {
+        const gt_cl_token *token = &tokens->list.items[at];
+        size_t length = strcspn(words, " ");
+        if (length == token->length && memcmp(words, token->text, length) == 0)
+            return true;
+        words += length + (words[length] == ' ');
+    }
+    return false;
+}
+
+bool gt_cl_token_is_number(const gt_cl_tokens *tokens, size_t at)
+{
+    return at < tokens->list.count && isdigit((unsigned char)*tokens->list.items[at].text);
+}
+
+bool gt_cl_token_is_name(const gt_cl_tokens *tokens, size_t at)
+{
+    return at < tokens->list.count && word_length(tokens->list.items[at].text) &&
+           !gt_cl_token_is_number(tokens, at);
+}
+
+uint64_t gt_cl_token_key(const gt_cl_tokens *tokens, size_t at)
+{
+    const gt_cl_token *token = at < tokens->list.count ? &tokens->list.items[at] : NULL;
+    return token ? gt_hash(token->text, token->length, 0) : 0;
+}
+
+size_t gt_cl_token_find(const gt_cl_tokens *tokens, size_t at, const char *words)
+{
+    for (size_t depth = 0; at < tokens->list.count; at++) {
+        char first = *tokens->list.items[at].text;
+        bool closes = first == ')' || first == ']' || first == '}';
+        if (!depth && (closes || gt_cl_token_in(tokens, at, words)))
+            return at;
+        depth = depth + (first == '(' || first == '[' || first == '{') - closes;
+    }
+    return tokens->list.count;
+}
+
+bool gt_cl_tokens_of(gt_cl_tokens *tokens, const char *source, const char *kernel)
+{
+    size_t definitions = 0;
+    *tokens = (gt_cl_tokens){0};
+    if (!source || !split(tokens, source))
+        return false;
+    for (size_t at = 0; at < tokens->list.count; at++) {
+        if (!gt_cl_token_in(tokens, at, kernel) || !gt_cl_token_in(tokens, at + 1, "("))
+            continue;
+        size_t name = at;
+        at = gt_cl_token_find(tokens, at + 1, "{ ;");
+        if (gt_cl_token_in(tokens, at, "{") && !definitions++) {
+            tokens->parameters = name + 1;
+            tokens->body = at;
+        }
+    }
+    size_t end = gt_cl_token_find(tokens, tokens->body + 1, "");
+    tokens->list.count = GT_MIN(end + 1, tokens->list.count);
+    return definitions == 1 && end - tokens->parameters < MAX_KERNEL_TOKENS;
+}

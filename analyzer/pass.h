@@ -1,0 +1,101 @@
+/* Experiments: rewrites from one stream of calls to another.
+ *
+ * A pass is a file analyzer/passes/NAME.c that defines `const gt_pass_type gt_pass_NAME`; the build
+ * lists it. Its output must be a valid trace that raises no new API errors. */
+#ifndef GT_ANALYZER_PASS_H
+#define GT_ANALYZER_PASS_H
+
+#include "analyzer/scope.h"
+#include "analyzer/stage.h"
+#include "trace/list.h"
+
+#define GT_MAX_PASSES 32 /* in one list */
+
+typedef struct gt_pass gt_pass;
+
+/* Every function returns false only with `pass->error` set. All but `rewrite` may be NULL. */
+typedef struct gt_pass_type {
+    const char *name;
+    gt_stage stage;
+    const char *summary;
+    const char *value_name;   /* "F" for `name=F`; NULL if it takes no value */
+    bool keeps_output;        /* every pixel and result stays the same */
+    bool needs_contents;      /* its state keeps the contents of buffers */
+    bool needs_texture_names; /* its input has a name for each default texture that is used */
+    size_t data_size;         /* of `pass->data`, which starts zeroed */
+    /* `value` is NULL if none was given. */
+    bool (*start)(gt_pass *pass, const char *value);
+    /* Sees every call once, before any is rewritten. If it is `rewrite` itself, that is a
+     * rehearsal: `finish` ends it too, and what it puts out and counts is thrown away. */
+    bool (*survey)(gt_pass *pass, const gt_call *call);
+    /* Ends with gt_pass_keep, gt_pass_drop or gt_pass_emit, and may emit more around that. */
+    bool (*rewrite)(gt_pass *pass, const gt_call *call);
+    /* Emits what it has held back, after the last call. */
+    bool (*finish)(gt_pass *pass);
+    /* Frees what `pass->data` points to. */
+    void (*stop)(gt_pass *pass);
+} gt_pass_type;
+
+typedef struct gt_pass_report {
+    const gt_pass_type *type;
+    uint64_t changed;    /* calls dropped, replaced or added */
+    uint64_t left_alone; /* things in its scope that it could not change */
+    char reason[200];    /* for the first of those */
+} gt_pass_report;
+
+struct gt_pass {
+    gt_source source;
+    const gt_pass_type *type;
+    const gt_scope *scope;
+    gt_state state;      /* of the input, before the call at hand */
+    gt_context *context; /* of that call's thread, or NULL */
+    uint64_t position;   /* of that call in the input, from 1; added calls share a `number` */
+    bool is_surveyed;
+    void *data;
+    gt_error *error;
+    gt_pass_report report;
+    /* The rest is the framework's. */
+    gt_source *input;
+    const gt_call *current;
+    char value[64];
+    bool has_value, is_finished;
+    gt_call_list emitted;
+    GT_ARRAY(const gt_call *) queue;
+    size_t next_queued;
+};
+
+extern const gt_pass_type *const gt_pass_types[];
+extern const size_t gt_pass_type_count;
+
+static inline bool gt_pass_covers(const gt_pass *pass, const gt_call *call)
+{
+    return gt_scope_covers(pass->scope, pass->context, call);
+}
+
+bool gt_pass_keep(gt_pass *pass, const gt_call *call);
+/* Leaves a gtNothing in its place if the call ended a frame or carried a check. */
+bool gt_pass_drop(gt_pass *pass, const gt_call *call);
+/* Puts out a changed copy of the call at hand, or a new call. Its data is copied. */
+bool gt_pass_emit(gt_pass *pass, const gt_call *call);
+/* Emits a new call with these arguments, which has the number of `cause`. */
+#define GT_PASS_EMIT(pass, cause, function, ...)                                                   \
+    gt_pass_emit(pass, GT_DRAFT(&(gt_draft){0}, cause, function, __VA_ARGS__))
+void gt_pass_leave_alone(gt_pass *pass, const char *format, ...) GT_PRINTF(2, 3);
+
+/* Wraps `input` in one pass, and owns it from then on, even on failure. */
+gt_pass *gt_pass_open(const gt_pass_type *type, const char *value, const gt_scope *scope,
+                      gt_source *input, gt_error *error);
+
+/* The passes of one `--apply` list, first applied first. */
+typedef struct gt_pipeline {
+    gt_source *source; /* its output; closing this closes all, and the input */
+    gt_pass *passes[GT_MAX_PASSES];
+    size_t count;
+} gt_pipeline;
+
+/* `list` is "name[=value],...", or NULL for none. The scope must outlive the pipeline, which owns
+ * `input` from then on, even on failure. */
+bool gt_pipeline_open(gt_pipeline *pipeline, gt_source *input, const char *list,
+                      const gt_scope *scope, gt_error *error);
+
+#endif

@@ -1,0 +1,270 @@
+/* Tells a tiler which attachments it need neither store nor load again.
+ *
+ * The end of each render pass, and each blit, offers its attachments. The survey accepts an offer
+ * if the next thing to touch the image is a clear of all of it, and withdraws it otherwise. */
+#include "analyzer/rewrite/images.h"
+#include "analyzer/rewrite/offers.h"
+#include "analyzer/rewrite/write_masks.h"
+
+#include <stdlib.h>
+
+#define OBSTACLES                                                                                  \
+    (GT_USE_REFUSED | GT_USE_ALIASED | GT_USE_BASE_LEVEL | GT_USE_LEVELS | GT_USE_INTEGER |        \
+     GT_USE_FORMAT)
+#define COLOR_POINTS ((1U << GT_MAX_COLOR_ATTACHMENTS) - 1)
+#define DEPTH_POINT (1U << GT_ATTACHMENT_DEPTH)
+#define STENCIL_POINT (1U << GT_ATTACHMENT_STENCIL)
+#define ALL_POINTS (COLOR_POINTS | DEPTH_POINT | STENCIL_POINT)
+
+typedef struct context_state {
+    gt_write_masks masks;
+    bool has_rendered; /* since the last offer */
+} context_state;
+
+typedef struct invalidator {
+    gt_images images;
+    gt_offers offers;
+    gt_map contexts;
+    bool is_rewriting;
+} invalidator;
+
+/* The draw framebuffer is invalidated before a call, and the read framebuffer after it. */
+static uint64_t place_of(uint64_t position, uint64_t target)
+{
+    return position * 2 + (target == GL_READ_FRAMEBUFFER);
+}
+
+/* The lowest bit tells stencil from the rest, and the next a surface from an object. */
+static uint64_t key_of(uint64_t identity, bool is_surface, unsigned point)
+{
+    return identity << 2 | (unsigned)is_surface << 1 | (point == GT_ATTACHMENT_STENCIL);
+}
+
+static bool needs_object(invalidator *all, const gt_object *object)
+{
+    return !object ||
+           (gt_offers_note(&all->offers, key_of(object->index, false, 0), GT_NEEDED,
+                           (gt_offer){0}) &&
+            gt_offers_note(&all->offers, key_of(object->index, false, GT_ATTACHMENT_STENCIL),
+                           GT_NEEDED, (gt_offer){0}));
+}
+
+/* The window's colour is shown, and so never offered. */
+static bool befall_points(gt_pass *pass, uint64_t target, unsigned points, gt_fate event)
+{
+    invalidator *all = pass->data;
+    const gt_context *context = pass->context;
+    const gt_targets *targets = gt_images_targets(&all->images, context, target);
+    bool is_window = targets->attachments[0] == &all->images.window;
+    uint64_t handle = target == GL_READ_FRAMEBUFFER ? context->read_surface : context->draw_surface;
+    const gt_surface *surface = is_window ? gt_map_get(&pass->state.surfaces, handle) : NULL;
+    if (is_window)
+        points &= (surface && surface->config.depth ? DEPTH_POINT : 0) |
+                  (surface && surface->config.stencil ? STENCIL_POINT : 0);
+    for (; points; points &= points - 1) {
+        unsigned point = (unsigned)__builtin_ctz(points);
+        const gt_object *object = targets->attachments[point];
+        if ((is_window || object) &&
+            !gt_offers_note(&all->offers,
+                            key_of(is_window ? handle : object->index, is_window, point), event,
+                            (gt_offer){place_of(pass->position, target), point}))
+            return false;
+    }
+    return true;
+}
+
+/* A framebuffer is only as large as its smallest attachment. */
+static bool clears_whole(const gt_pass *pass, const gt_targets *targets,
+                         const gt_write_masks *masks)
+{
+    const gt_object *first = gt_targets_any(targets);
+    const gt_surface *surface = gt_map_get(&pass->state.surfaces, pass->context->draw_surface);
+    if (!first || first->kind == GT_HANDLE_SURFACE)
+        return first && surface && gt_write_masks_reach(masks, surface->size);
+    for (size_t i = 0; i < GT_ATTACHMENT_COUNT; i++) {
+        const gt_object *object = targets->attachments[i];
+        if (object && (object->uses & GT_USE_LEVELS || object->image.width != first->image.width ||
+                       object->image.height != first->image.height))
+            return false;
+    }
+    return gt_write_masks_reach(masks, (gt_extent){first->image.width, first->image.height});
+}
+
+static unsigned cleared_points(const gt_call *call)
+{
+    uint64_t which = call->args[0];
+    if (gt_canonical(call) == GT_FN_glClear)
+        return (which & GL_COLOR_BUFFER_BIT ? COLOR_POINTS : 0) |
+               (which & GL_DEPTH_BUFFER_BIT ? DEPTH_POINT : 0) |
+               (which & GL_STENCIL_BUFFER_BIT ? STENCIL_POINT : 0);
+    if (which == GL_COLOR)
+        return call->args[1] < GT_MAX_COLOR_ATTACHMENTS ? 1U << call->args[1] : 0;
+    return (which == GL_DEPTH || which == GL_DEPTH_STENCIL ? DEPTH_POINT : 0) |
+           (which == GL_STENCIL || which == GL_DEPTH_STENCIL ? STENCIL_POINT : 0);
+}
+
+static bool survey_clear(gt_pass *pass, const gt_call *call, const gt_write_masks *masks)
+{
+    const gt_targets *targets =
+        gt_images_targets(&((invalidator *)pass->data)->images, pass->context, GL_DRAW_FRAMEBUFFER);
+    unsigned colors = targets->has_choice ? targets->chosen_colors : 1;
+    unsigned whole = (masks->masks_color ? 0 : colors) | (masks->masks_depth ? 0 : DEPTH_POINT) |
+                     (masks->masks_stencil ? 0 : STENCIL_POINT);
+    if (!clears_whole(pass, targets, masks))
+        whole = 0;
+    return befall_points(pass, GL_DRAW_FRAMEBUFFER, cleared_points(call) & ~whole, GT_NEEDED) &&
+           befall_points(pass, GL_DRAW_FRAMEBUFFER, cleared_points(call) & whole, GT_OVERWRITTEN);
+}
+
+static uint32_t point_name(unsigned point, bool is_window)
+{
+    if (point == GT_ATTACHMENT_DEPTH)
+        return is_window ? GL_DEPTH : GL_DEPTH_ATTACHMENT;
+    if (point == GT_ATTACHMENT_STENCIL)
+        return is_window ? GL_STENCIL : GL_STENCIL_ATTACHMENT;
+    return GL_COLOR_ATTACHMENT0 + point;
+}
+
+static unsigned discarded_points(const gt_call *call)
+{
+    const gt_data *list = gt_call_data(call, GT_ARG_glInvalidateFramebuffer_attachments);
+    unsigned points = 0;
+    for (size_t i = 0; list && list->bytes && i < list->size / sizeof(uint32_t); i++) {
+        uint64_t name = gt_element_get(GT_TYPE_ENUM, list->bytes, i);
+        points |= name == GL_DEPTH_STENCIL_ATTACHMENT ? DEPTH_POINT | STENCIL_POINT : 0;
+        for (unsigned point = 0; point < GT_ATTACHMENT_COUNT; point++)
+            if (name == point_name(point, true) || name == point_name(point, false))
+                points |= 1U << point;
+    }
+    return points;
+}
+
+static bool survey_uses(gt_pass *pass, const gt_call *call, const gt_write_masks *masks)
+{
+    invalidator *all = pass->data;
+    const gt_images *images = &all->images;
+    gt_function_id function = gt_canonical(call);
+    gt_role role = gt_role_of(call);
+    for (size_t i = 0; i < images->samplings.list.count; i++)
+        if (!needs_object(
+                all, gt_images_sampled(images, pass->context, &images->samplings.list.items[i])))
+            return false;
+    if (function == GT_FN_glInvalidateFramebuffer || function == GT_FN_glDiscardFramebufferEXT)
+        return befall_points(pass, call->args[0], discarded_points(call), GT_DISCARDED);
+    if (gt_call_reads_framebuffer(call) &&
+        !befall_points(pass, GL_READ_FRAMEBUFFER, ALL_POINTS, GT_NEEDED))
+        return false;
+    if (role == GT_ROLE_CLEAR)
+        return survey_clear(pass, call, masks);
+    if (role == GT_ROLE_DRAW)
+        return befall_points(pass, GL_DRAW_FRAMEBUFFER,
+                             COLOR_POINTS | (masks->tests_depth ? DEPTH_POINT : 0) |
+                                 (masks->tests_stencil ? STENCIL_POINT : 0),
+                             GT_NEEDED);
+    if (function == GT_FN_glBlitFramebuffer)
+        return befall_points(pass, GL_READ_FRAMEBUFFER, ALL_POINTS, GT_OFFERED) &&
+               befall_points(pass, GL_DRAW_FRAMEBUFFER, ALL_POINTS, GT_NEEDED);
+    /* With no swaps, what is bound at a frame's end is the app's result. */
+    if (call->flags & GT_CALL_FRAME_END && role != GT_ROLE_SWAP)
+        return befall_points(pass, GL_DRAW_FRAMEBUFFER, COLOR_POINTS, GT_NEEDED);
+    return role == GT_ROLE_STATE || role == GT_ROLE_QUERY ||
+           needs_object(all, gt_images_subject(images, pass->context, call));
+}
+
+static bool ends_render_pass(const gt_context *context, const gt_call *call)
+{
+    if (gt_canonical(call) == GT_FN_glBindFramebuffer)
+        return call->args[0] != GL_READ_FRAMEBUFFER && call->args[1] != context->draw_framebuffer;
+    return call->flags & GT_CALL_FRAME_END || gt_canonical(call) == GT_FN_eglMakeCurrent ||
+           (gt_call_attaches(call) && call->args[0] != GL_READ_FRAMEBUFFER);
+}
+
+static bool survey(gt_pass *pass, const gt_call *call)
+{
+    invalidator *all = pass->data;
+    if (!pass->context || gt_function_of(call)->api == GT_API_OPENCL)
+        return gt_images_follow(&all->images, pass, call);
+    context_state *own = gt_map_object(&all->contexts, pass->context->serial, sizeof *own);
+    if (!own)
+        return gt_fail_memory(pass->error);
+    if (own->has_rendered && ends_render_pass(pass->context, call)) {
+        own->has_rendered = false;
+        if (!befall_points(pass, GL_DRAW_FRAMEBUFFER, ALL_POINTS, GT_OFFERED))
+            return gt_fail_memory(pass->error);
+    }
+    if (!gt_images_follow(&all->images, pass, call))
+        return false;
+    own->has_rendered |= gt_call_renders(call);
+    gt_write_masks_follow(&own->masks, call);
+    return survey_uses(pass, call, &own->masks) || gt_fail_memory(pass->error);
+}
+
+/* The survey knows whole objects, so only those with a single image are safe. */
+static bool is_single_image(gt_pass *pass, gt_object *object)
+{
+    if (object->target != GL_RENDERBUFFER && object->target != GL_TEXTURE_2D &&
+        object->target != GL_TEXTURE_2D_MULTISAMPLE)
+        object->uses |= GT_USE_FORMAT;
+    return gt_object_allows(object, pass, object->uses & OBSTACLES);
+}
+
+static bool emit_accepted(gt_pass *pass, const gt_call *call, uint64_t target)
+{
+    invalidator *all = pass->data;
+    const gt_map_entry *entry =
+        gt_map_find(&all->offers.accepted, place_of(pass->position, target));
+    if (!entry || !gt_pass_covers(pass, call))
+        return true;
+    bool is_core = pass->context->version >= 30;
+    const char *extensions = pass->context->extensions;
+    bool has_extension = extensions && strstr(extensions, "GL_EXT_discard_framebuffer");
+    if (!is_core && (!has_extension || target == GL_READ_FRAMEBUFFER)) {
+        gt_pass_leave_alone(pass, "this ES 2.0 context is not known to have a way to invalidate");
+        return true;
+    }
+    const gt_targets *targets = gt_images_targets(&all->images, pass->context, target);
+    bool is_window = targets->attachments[0] == &all->images.window;
+    uint32_t names[GT_ATTACHMENT_COUNT], count = 0;
+    for (unsigned point = 0; point < GT_ATTACHMENT_COUNT; point++)
+        if (entry->value & 1U << point && (is_core || !(COLOR_POINTS & 1U << point) || !point) &&
+            (is_window || is_single_image(pass, targets->attachments[point])))
+            names[count++] = point_name(point, is_window);
+    gt_draft draft;
+    const uint64_t args[] = {is_core ? target : GL_FRAMEBUFFER, count};
+    gt_draft_start(&draft, call,
+                   is_core ? GT_FN_glInvalidateFramebuffer : GT_FN_glDiscardFramebufferEXT, args,
+                   GT_COUNT(args));
+    gt_draft_attach(&draft, GT_ARG_glInvalidateFramebuffer_attachments, 0, names,
+                    count * sizeof *names);
+    return !count || gt_pass_emit(pass, &draft.call);
+}
+
+static bool rewrite(gt_pass *pass, const gt_call *call)
+{
+    invalidator *all = pass->data;
+    if (!all->is_rewriting && !gt_offers_close(&all->offers))
+        return gt_fail_memory(pass->error);
+    all->is_rewriting = true;
+    return emit_accepted(pass, call, GL_DRAW_FRAMEBUFFER) &&
+           gt_images_follow(&all->images, pass, call) && gt_pass_keep(pass, call) &&
+           emit_accepted(pass, call, GL_READ_FRAMEBUFFER);
+}
+
+static void stop(gt_pass *pass)
+{
+    invalidator *all = pass->data;
+    gt_images_free(&all->images, free);
+    gt_map_free_objects(&all->contexts, free);
+    gt_offers_free(&all->offers);
+}
+
+const gt_pass_type gt_pass_invalidate = {
+    .name = "invalidate",
+    .stage = GT_STAGE_FRAGMENT_OPS,
+    .summary = "invalidates attachments that nothing reads, which spares a tiler their traffic",
+    .keeps_output = true,
+    .data_size = sizeof(invalidator),
+    .survey = survey,
+    .rewrite = rewrite,
+    .stop = stop,
+};

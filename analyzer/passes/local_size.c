@@ -1,0 +1,91 @@
+/* Gives launches another work-group size, wherever that is legal. */
+#include "analyzer/opencl/rewrite/commands.h"
+#include "analyzer/opencl/rewrite/sizes.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#define LARGEST_SIDE (1 << 20)
+
+static bool start(gt_pass *pass, const char *value)
+{
+    uint64_t *size = pass->data;
+    if (!value || strcmp(value, "auto") == 0)
+        return true;
+    const char *at = value;
+    size[1] = size[2] = 1;
+    for (size_t i = 0; i < 3 && isdigit((unsigned char)*at); i++) {
+        char *end;
+        size[i] = strtoull(at, &end, 10);
+        if (!size[i] || size[i] > LARGEST_SIDE || (*end && *end != 'x'))
+            break;
+        if (!*end)
+            return true;
+        at = end + 1;
+    }
+    return gt_fail(pass->error,
+                   "local-size takes a size such as 64, 16x16 or 8x8x4, or auto; not \"%s\"",
+                   value);
+}
+
+/* Sizes the __local arguments for groups of `local`: around the launch, since others may follow. */
+static size_t set_local_arguments(gt_pass *pass, const gt_call *call, const uint64_t local[3],
+                                  bool is_undoing)
+{
+    const gt_cl_object *kernel = gt_cl_kernel_of(&pass->state.opencl, call);
+    gt_cl_launch launch = gt_cl_launch_of(call);
+    size_t count = 0;
+    for (size_t i = 0; i < kernel->kernel.facts->argument_count; i++) {
+        const gt_cl_argument *argument = &kernel->kernel.arguments[i];
+        uint64_t size = gt_cl_local_argument_size(argument, &launch, local);
+        if (size != argument->size)
+            count += GT_PASS_EMIT(pass, call, clSetKernelArg, kernel->handle, i,
+                                  is_undoing ? argument->size : size, 0);
+    }
+    return count;
+}
+
+static bool resize(gt_pass *pass, const gt_call *call, const uint64_t local[3])
+{
+    gt_cl_launch launch = gt_cl_launch_of(call);
+    gt_draft draft;
+    gt_draft_copy(&draft, call);
+    memcpy(launch.local, local, sizeof launch.local);
+    gt_cl_set_sizes(&draft, &launch);
+    if (!set_local_arguments(pass, call, local, false))
+        return !gt_failed(pass->error) && gt_pass_emit(pass, &draft.call);
+    draft.call.flags &= (uint16_t)~GT_CALL_FRAME_END;
+    if (!gt_pass_emit(pass, &draft.call))
+        return false;
+    set_local_arguments(pass, call, local, true);
+    return !gt_failed(pass->error) && gt_pass_drop(pass, call);
+}
+
+static bool rewrite(gt_pass *pass, const gt_call *call)
+{
+    const gt_cl_state *state = &pass->state.opencl;
+    const gt_cl_object *kernel = gt_cl_may_change(pass, call) ? gt_cl_kernel_of(state, call) : NULL;
+    const uint64_t *local = pass->data;
+    gt_cl_launch launch = gt_cl_launch_of(call);
+    if (!kernel || gt_canonical(call) != GT_FN_clEnqueueNDRangeKernel ||
+        memcmp(launch.local, local, sizeof launch.local) == 0)
+        return gt_pass_keep(pass, call);
+    const gt_cl_kernel_facts *facts = kernel->kernel.facts;
+    gt_cl_limits limits =
+        gt_cl_limits_of(kernel, facts, gt_cl_queue_device(state, call->args[0]), &launch);
+    const char *fault = gt_cl_size_fault(&limits, local);
+    if (!fault)
+        return resize(pass, call, local);
+    gt_pass_leave_alone(pass, "%.80s: %s", facts->name, fault);
+    return gt_pass_keep(pass, call);
+}
+
+const gt_pass_type gt_pass_local_size = {
+    .name = "local-size",
+    .stage = GT_STAGE_KERNEL,
+    .summary = "launches in work-groups of this size; with auto, of the driver's choice",
+    .value_name = "XxYxZ",
+    .data_size = 3 * sizeof(uint64_t),
+    .start = start,
+    .rewrite = rewrite,
+};

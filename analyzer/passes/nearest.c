@@ -1,0 +1,116 @@
+/* Gives textures the cheapest filter. Mipmaps stay in use, since losing them costs cache misses. */
+#include "analyzer/rewrite/images.h"
+
+#include <stdlib.h>
+
+static const uint32_t filters[] = {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER};
+
+/* Both start out linear, which matters only if a draw comes before the app's own choice. */
+typedef struct defaults {
+    bool is_replaced[GT_COUNT(filters)], is_used[GT_COUNT(filters)];
+} defaults;
+
+static gt_object *subject_of(const gt_pass *pass, const gt_call *call)
+{
+    if (gt_function_of(call)->params[0].handle == GT_HANDLE_SAMPLER)
+        return gt_images_named(pass->data, pass->context, GT_HANDLE_SAMPLER, call->args[0]);
+    return gt_images_subject(pass->data, pass->context, call);
+}
+
+static defaults *defaults_of(gt_object *object)
+{
+    if (!object->user)
+        object->user = calloc(1, sizeof(defaults));
+    return object->user;
+}
+
+static bool survey(gt_pass *pass, const gt_call *call)
+{
+    gt_images *images = pass->data;
+    if (!gt_images_follow(images, pass, call))
+        return false;
+    double value;
+    uint32_t name = gt_call_parameter(call, &value);
+    gt_object *subject = name ? subject_of(pass, call) : NULL;
+    if (subject && !defaults_of(subject))
+        return gt_fail_memory(pass->error);
+    for (size_t i = 0; subject && i < GT_COUNT(filters); i++)
+        defaults_of(subject)->is_replaced[i] |= name == filters[i];
+    for (size_t i = 0; i < images->samplings.list.count; i++) {
+        const gt_sampling *sampling = &images->samplings.list.items[i];
+        gt_object *sampler = gt_images_sampler(images, pass->context, sampling->unit);
+        gt_object *object = sampler ? sampler : gt_images_sampled(images, pass->context, sampling);
+        defaults *own = object ? defaults_of(object) : NULL;
+        if (object && !own)
+            return gt_fail_memory(pass->error);
+        for (size_t k = 0; own && k < GT_COUNT(filters); k++)
+            own->is_used[k] |= !own->is_replaced[k];
+    }
+    return true;
+}
+
+static bool is_chosen(const gt_object *object)
+{
+    return object && object->uses & GT_USE_SAMPLED_IN_SCOPE &&
+           !(object->uses & GT_USE_MULTISAMPLE_TEXTURE) && object->target != GL_TEXTURE_BUFFER;
+}
+
+static bool replace_defaults(gt_pass *pass, const gt_call *call, const gt_object *object)
+{
+    const defaults *own = is_chosen(object) ? object->user : NULL;
+    for (size_t i = 0; own && i < GT_COUNT(filters); i++) {
+        bool has_levels =
+            filters[i] == GL_TEXTURE_MIN_FILTER && object->target != GL_TEXTURE_EXTERNAL_OES;
+        uint32_t value = has_levels ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST;
+        if (own->is_used[i] &&
+            !(object->kind == GT_HANDLE_SAMPLER
+                  ? GT_PASS_EMIT(pass, call, glSamplerParameteri, object->name, filters[i], value)
+                  : GT_PASS_EMIT(pass, call, glTexParameteri, object->target, filters[i], value)))
+            return false;
+    }
+    return true;
+}
+
+static double cheapest(uint32_t name, double value)
+{
+    if (name == GL_TEXTURE_MAX_ANISOTROPY_EXT)
+        return value > 1 ? 1 : value;
+    if (name != GL_TEXTURE_MIN_FILTER && name != GL_TEXTURE_MAG_FILTER)
+        return value;
+    if (value >= GL_NEAREST_MIPMAP_NEAREST && value <= GL_LINEAR_MIPMAP_LINEAR)
+        return GL_NEAREST_MIPMAP_NEAREST;
+    return value == GL_LINEAR ? GL_NEAREST : value;
+}
+
+static bool rewrite(gt_pass *pass, const gt_call *call)
+{
+    gt_images *images = pass->data;
+    if (!gt_images_follow(images, pass, call))
+        return false;
+    double value = 0;
+    uint32_t name = gt_call_parameter(call, &value);
+    if (name && is_chosen(subject_of(pass, call)) && cheapest(name, value) < value)
+        return gt_emit_parameter(pass, call, (uint32_t)cheapest(name, value));
+    if (!gt_pass_keep(pass, call))
+        return false;
+    if (gt_canonical(call) != GT_FN_glGenSamplers)
+        return replace_defaults(pass, call, images->born);
+    size_t count;
+    const uint32_t *names = gt_listed_names(call, &count);
+    for (size_t i = 0; i < count; i++)
+        if (!replace_defaults(pass, call,
+                              gt_images_named(images, pass->context, GT_HANDLE_SAMPLER, names[i])))
+            return false;
+    return true;
+}
+
+const gt_pass_type gt_pass_nearest = {
+    .name = "nearest",
+    .stage = GT_STAGE_TEXTURE,
+    .summary = "uses the nearest texel, with no anisotropy",
+    .needs_texture_names = true,
+    .data_size = sizeof(gt_images),
+    .survey = survey,
+    .rewrite = rewrite,
+    .stop = gt_images_stop,
+};

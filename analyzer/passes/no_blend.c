@@ -1,0 +1,16 @@
+/* Turns blending off. Some drivers then skip the layers that others cover. */
+#include "analyzer/rewrite/switches.h"
+
+static bool turn_off(gt_pass *pass, const gt_call *call)
+{
+    return gt_switches_turn_off(pass, call, GT_SWITCH_BLEND);
+}
+
+const gt_pass_type gt_pass_no_blend = {
+    .name = "no-blend",
+    .stage = GT_STAGE_FRAGMENT_OPS,
+    .summary = "turns blending off",
+    .data_size = sizeof(gt_switches),
+    .rewrite = turn_off,
+    .stop = gt_switches_stop,
+};

@@ -1,0 +1,82 @@
+/* Drops uploads of what is already there, and making its mipmaps again. A mapping goes whole or not
+ * at all, which only its end decides, so the survey picks the calls. */
+#include "analyzer/pass.h"
+#include "analyzer/rewrite/uploads.h"
+
+typedef struct finder {
+    gt_uploads uploads;
+    gt_map mappings; /* the position of each store's map call, if it could be dropped */
+    gt_map dropped;  /* positions */
+} finder;
+
+static gt_store *mapped_store(gt_pass *pass, const gt_call *call)
+{
+    uint32_t name = gt_bound_buffer_name(pass->context, gt_buffer_target_of(call->args[0]));
+    return gt_uploads_store(&((finder *)pass->data)->uploads, pass->context, GT_HANDLE_BUFFER,
+                            name);
+}
+
+static bool see_map(gt_pass *pass, const gt_call *call)
+{
+    finder *finder = pass->data;
+    uint64_t access = gt_map_access(call);
+    gt_store *store = mapped_store(pass, call);
+    bool is_plain = (access & (GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_FLUSH_EXPLICIT_BIT |
+                               GL_MAP_PERSISTENT_BIT_EXT)) == GL_MAP_WRITE_BIT;
+    if (store && !is_plain && access & GL_MAP_WRITE_BIT)
+        store->regions.count = 0;
+    return !store || gt_map_put(&finder->mappings, store->serial, is_plain ? pass->position : 0) ||
+           gt_fail_memory(pass->error);
+}
+
+static bool survey(gt_pass *pass, const gt_call *call)
+{
+    finder *finder = pass->data;
+    gt_function_id function = gt_canonical(call);
+    if (gt_uploads_has_fresh_mipmaps(&finder->uploads, pass->context, call) &&
+        gt_pass_covers(pass, call))
+        return gt_map_put(&finder->dropped, pass->position, 1) || gt_fail_memory(pass->error);
+    gt_upload upload = gt_uploads_see(&finder->uploads, pass->context, call);
+    if (pass->context && (function == GT_FN_glMapBufferRange || function == GT_FN_glMapBufferOES))
+        return see_map(pass, call);
+    if (!upload.store)
+        return !finder->uploads.out_of_memory || gt_fail_memory(pass->error);
+
+    bool is_mapped = gt_role_of(call) == GT_ROLE_MAP;
+    const gt_map_entry *mapping = gt_map_find(&finder->mappings, upload.store->serial);
+    uint64_t first = !is_mapped ? pass->position : mapping ? mapping->value : 0;
+    if (first && gt_upload_is_redundant(&upload) && gt_pass_covers(pass, call))
+        return (gt_map_put(&finder->dropped, first, 1) &&
+                gt_map_put(&finder->dropped, pass->position, 1)) ||
+               gt_fail_memory(pass->error);
+    const gt_buffer *buffer = is_mapped ? gt_bound_buffer(pass->context, call->args[0]) : NULL;
+    if (buffer && buffer->mapping.access & GL_MAP_INVALIDATE_BUFFER_BIT)
+        upload.store->regions.count = 0;
+    gt_uploads_apply(&finder->uploads, &upload);
+    return true;
+}
+
+static bool drop_if_redundant(gt_pass *pass, const gt_call *call)
+{
+    return gt_map_find(&((finder *)pass->data)->dropped, pass->position) ? gt_pass_drop(pass, call)
+                                                                         : gt_pass_keep(pass, call);
+}
+
+static void stop(gt_pass *pass)
+{
+    finder *finder = pass->data;
+    gt_uploads_free(&finder->uploads);
+    gt_map_free(&finder->mappings);
+    gt_map_free(&finder->dropped);
+}
+
+const gt_pass_type gt_pass_no_redundant_uploads = {
+    .name = "no-redundant-uploads",
+    .stage = GT_STAGE_UPLOADS,
+    .summary = "drops uploads of what is already there",
+    .keeps_output = true,
+    .data_size = sizeof(finder),
+    .survey = survey,
+    .rewrite = drop_if_redundant,
+    .stop = stop,
+};

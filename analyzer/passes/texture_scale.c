@@ -1,0 +1,21 @@
+/* Makes draws sample smaller copies of their textures. */
+#include "analyzer/rewrite/scale.h"
+#include "analyzer/rewrite/stand_ins.h"
+
+static bool start(gt_pass *pass, const char *value)
+{
+    return gt_parse_scale(pass, value, &((gt_stand_ins *)pass->data)->scale);
+}
+
+const gt_pass_type gt_pass_texture_scale = {
+    .name = "texture-scale",
+    .stage = GT_STAGE_TEXTURE,
+    .summary = "samples textures that are scaled along each axis",
+    .value_name = "F",
+    .needs_texture_names = true,
+    .data_size = sizeof(gt_stand_ins),
+    .start = start,
+    .survey = gt_stand_ins_survey,
+    .rewrite = gt_stand_ins_rewrite,
+    .stop = gt_stand_ins_stop,
+};

@@ -1,0 +1,58 @@
+/* Fills the page's template with its style, its script and the report's data. */
+#include "analyzer/report/html.h"
+
+#include "analyzer/report/pictures/pictures.h"
+#include "analyzer/report/report.h"
+#include "base/file.h"
+
+/* The files of html/, from embedded.S. */
+extern const char gt_html_template[], gt_html_style[], gt_html_script[];
+
+/* With no "<" in it, text from a trace can neither end its script element nor start a comment. */
+static int append_json(const char *text, size_t size, void *page)
+{
+    for (const char *end = text + size; text < end;) {
+        const char *bracket = memchr(text, '<', (size_t)(end - text));
+        gt_bytes_append(page, text, (size_t)((bracket ? bracket : end) - text));
+        if (bracket)
+            gt_bytes_print(page, "\\u003c");
+        text = bracket ? bracket + 1 : end;
+    }
+    return 0;
+}
+
+/* Appends the template from `*rest` up to `marker`, and moves past that. */
+static void append_until(gt_bytes *page, const char **rest, const char *marker)
+{
+    const char *found = strstr(*rest, marker);
+    gt_bytes_append(page, *rest, (size_t)(found - *rest));
+    *rest = found + strlen(marker);
+}
+
+static bool build_page(gt_bytes *page, const json_t *data)
+{
+    const char *rest = gt_html_template;
+    append_until(page, &rest, "@STYLE@");
+    gt_bytes_print(page, "%s", gt_html_style);
+    append_until(page, &rest, "@DATA@");
+    int status = json_dump_callback(data, append_json, page,
+                                    JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9));
+    append_until(page, &rest, "@SCRIPT@");
+    gt_bytes_print(page, "%s%s", gt_html_script, rest);
+    return status == 0 && !page->failed;
+}
+
+bool gt_report_write_html(const char *path, const gt_result *result, const gt_analysis *analysis,
+                          gt_error *error)
+{
+    json_t *data =
+        json_pack("{so so so}", "report", gt_report_json(result), "pictures",
+                  gt_pictures_json(result, analysis), "sources", gt_culprit_sources_json(result));
+    gt_bytes page = {0};
+    bool is_written = data && build_page(&page, data)
+                          ? gt_write_file(path, result->trace->path, page.bytes, page.size, error)
+                          : gt_fail_memory(error);
+    json_decref(data);
+    gt_bytes_free(&page);
+    return is_written;
+}

@@ -1,0 +1,87 @@
+// Axes and marks. A chart is drawn at the width that it really has, so its text never shrinks.
+
+const MARGIN = { top: 10, right: 14, bottom: 38, left: 62 };
+
+function chart(label, draw) {
+  const box = html("div", { class: "chart", role: "img", "aria-label": label });
+  let width = 0;
+  new ResizeObserver(() => {
+    if (!box.clientWidth || box.clientWidth === width) return;
+    width = box.clientWidth;
+    // Drawing changes the box's height, which an observer must not do while it is being told.
+    requestAnimationFrame(() => box.replaceChildren(draw(width)));
+  }).observe(box);
+  return box;
+}
+
+// Round values from `low` to `high`, about `count` of them.
+function ticks(low, high, count, leastStep = 0) {
+  const rough = Math.max((high - low) / count, leastStep, 1e-9);
+  const unit = 10 ** Math.floor(Math.log10(rough));
+  const step = unit * [1, 2, 5, 10].find((factor) => factor * unit >= rough);
+  const first = Math.ceil(low / step);
+  return Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 },
+    (_, index) => Number(((first + index) * step).toPrecision(12)));
+}
+
+function scale([low, high], from, to) {
+  return (value) => from + ((value - low) / (high - low || 1)) * (to - from);
+}
+
+// `across` is {range, title, say, leastStep}, and so is `up`, which may instead name its `rows`.
+// `marks` gets the two scales, and gives what lies between the axes.
+function plot(width, height, across, up, marks) {
+  const left = up.margin ?? MARGIN.left, right = width - MARGIN.right;
+  const bottom = height - MARGIN.bottom;
+  const x = scale(across.range, left, right);
+  const y = up.rows ? scale([0, up.rows.length], MARGIN.top, bottom)
+    : scale(up.range, bottom, MARGIN.top);
+  const label = (atX, atY, anchor, text) =>
+    svg("text", { x: atX, y: atY, "text-anchor": anchor }, text);
+  const rows = up.rows?.map((name, index) => label(left - 6, y(index + 0.5) + 4, "end", name));
+  return svg("svg", { width, height },
+    across.behind?.(x, MARGIN.top, bottom - MARGIN.top),
+    rows ?? ticks(...up.range, 4).map((value) => [
+      svg("line", { class: "grid", x1: left, x2: right, y1: y(value), y2: y(value) }),
+      label(left - 6, y(value) + 4, "end", up.say(value))]),
+    ticks(...across.range, Math.max(2, width / 130), across.leastStep).map((value) =>
+      label(x(value), bottom + 16, x(value) > right - 12 ? "end" : "middle", across.say(value))),
+    label((left + right) / 2, height - 4, "middle", across.title),
+    marks(x, y));
+}
+
+const msAxis = (highest) => ({ range: [0, 1.08 * highest || 1], say: (ms) => `${ms} ms` });
+
+// Points are [x, y]; a null y leaves a gap.
+function curve(points, x, y, colour) {
+  const steps = points.map(([across, up], index) => (up === null ? ""
+    : `${index && points[index - 1][1] !== null ? "L" : "M"}${x(across)},${y(up)}`));
+  return svg("path", { class: "curve", d: steps.join(""), style: `stroke: ${colour}` });
+}
+
+function dot(atX, atY, colour, title) {
+  return svg("circle", { cx: atX, cy: atY, r: 4, style: `fill: ${colour}` },
+    svg("title", {}, title));
+}
+
+// A gain as a bar from zero, with its interval as a whisker. All bars of a table share `range`.
+function intervalBar(estimate, range, isLimit) {
+  if (estimate.gain === null) return null;
+  const place = scale(range, 0, 100);
+  const at = (value) => Math.min(Math.max(place(value), 0), 100);
+  const span = (name, from, to) => html("div", {
+    class: name, style: `left: ${at(Math.min(from, to))}%; width: ${Math.abs(at(to) - at(from))}%`,
+  });
+  const title = `95% interval: ${(100 * estimate.gain_low).toFixed(1)}% to ` +
+    `${(100 * estimate.gain_high).toFixed(1)}%`;
+  const look = { bar: true, "is-effect": gains(estimate), "is-limit": gains(estimate) && isLimit };
+  return html("div", { class: "interval", role: "img", title, "aria-label": title },
+    span(classes(look), 0, estimate.gain), span("zero", 0, 0),
+    span("whisker", estimate.gain_low, estimate.gain_high));
+}
+
+function gainRange(estimates) {
+  const lowest = Math.min(0, ...estimates.map((estimate) => estimate.gain_low ?? 0));
+  return [Math.max(lowest, -0.5), 1];
+}
+

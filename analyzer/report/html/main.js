@@ -1,0 +1,31 @@
+// Reads the embedded data, and puts the page together.
+
+function setUpTheme() {
+  const button = document.getElementById("theme");
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  const choose = (isDark) => {
+    document.documentElement.dataset.theme = isDark ? "dark" : "light";
+    button.textContent = isDark ? "Light" : "Dark";
+  };
+  choose(system.matches);
+  system.addEventListener("change", () => choose(system.matches));
+  button.addEventListener("click", () => choose(document.documentElement.dataset.theme !== "dark"));
+}
+
+// The verdict, then links to the rest.
+function withLinks(sections) {
+  const [verdict, ...rest] = sections.filter(Boolean);
+  return [verdict, html("nav", { "aria-label": "Sections" }, rest.map((each) =>
+    html("a", { href: `#${each.id}` }, each.querySelector("h2").textContent))), rest];
+}
+
+const data = JSON.parse(document.getElementById("data").textContent);
+setUpTheme();
+document.title = `${data.report.trace} \u2013 gputrace`;
+document.getElementById("trace").textContent = data.report.trace;
+fill(document.getElementById("report"), {}, [
+  data.report.interrupted &&
+    html("p", { class: "warning" }, "Interrupted: this is what was known so far."),
+  data.report.gles && withLinks(glesSections(data)),
+  data.report.opencl && withLinks(openclSections(data)),
+]);

@@ -1,0 +1,94 @@
+// OpenCL's two pictures: the four times of each command, and the work-group sweep.
+
+const SHOWN_COMMANDS = 20;
+const COMMAND_ROW_HEIGHT = 20;
+const COMMAND_STEPS = [
+  ["queued_ms", "submit_ms", "var(--second)", "queued"],
+  ["submit_ms", "start_ms", "var(--other)", "submitted"],
+  ["start_ms", "end_ms", "var(--gain)", "running"],
+];
+
+function sayCommand(command) {
+  const steps = COMMAND_STEPS.map(([from, to, , name]) => `${sayMs(command[to] - command[from])} ${name}`);
+  return `${command.name} (call ${command.call}, queue ${command.queue}): ` +
+    `${sayMs(command.host_ms)} in the call, ${steps.join(", ")}.`;
+}
+
+function commandsPlot(width, commands, chosen) {
+  const margin = Math.min(170, 0.3 * width), letters = Math.floor((margin - 6) / 7.2);
+  const shorten = (name) => (name.length > letters ? `${name.slice(0, letters - 1)}\u2026` : name);
+  const first = Math.min(...commands.map((each) => Math.min(each.host_start_ms, each.queued_ms)));
+  const last = Math.max(...commands.map((each) => Math.max(each.host_start_ms + each.host_ms, each.end_ms)));
+  const marks = (x, y) => commands.map((command, row) => {
+    const bar = (from, to, top, height, colour) => svg("rect", {
+      x: x(from), width: Math.max(x(to) - x(from), 1), y: y(row) + top, height, style: `fill: ${colour}`,
+    });
+    return svg("g", { class: "command" }, svg("title", {}, sayCommand(command)),
+      command === chosen && bar(first, last, 0, COMMAND_ROW_HEIGHT, "var(--track)"),
+      bar(command.host_start_ms, command.host_start_ms + command.host_ms, 2, 3, "var(--ink)"),
+      COMMAND_STEPS.map(([from, to, colour]) => bar(command[from], command[to], 6, 11, colour)));
+  });
+  return plot(width, MARGIN.top + COMMAND_ROW_HEIGHT * commands.length + MARGIN.bottom,
+    { range: [first, last], title: "time", say: (ms) => `${ms} ms` },
+    { margin, rows: commands.map(({ name }) => shorten(name.replace(/^clEnqueue/, ""))) }, marks);
+}
+
+// The slider picks a command, and the chart shows the page of commands that holds it.
+function commandsSection({ timeline }) {
+  if (!timeline.length) return null;
+  const reading = html("output", { class: "quiet" });
+  const box = html("div");
+  const slider = html("input", {
+    type: "range", min: 0, max: timeline.length - 1, value: 0, "aria-label": "Command", input: show,
+  });
+  function show() {
+    const chosen = timeline[slider.value], first = slider.value - (slider.value % SHOWN_COMMANDS);
+    reading.value = sayCommand(chosen);
+    box.replaceChildren(chart("The four times of each command",
+      (width) => commandsPlot(width, timeline.slice(first, first + SHOWN_COMMANDS), chosen)));
+  }
+  box.style.minHeight = `${MARGIN.top + MARGIN.bottom +
+    COMMAND_ROW_HEIGHT * Math.min(timeline.length, SHOWN_COMMANDS)}px`;
+  show();
+  return section("opencl-timeline", "Timeline",
+    `${sayCount(timeline.length, "command")} as the app ran them. The colours change at each ` +
+    "command's QUEUED, SUBMIT, START and END times.",
+    legend([["var(--ink)", "in the enqueue call"], ...COMMAND_STEPS.map((step) => step.slice(2))]),
+    box, slider, reading);
+}
+
+const SWEEP_OUTCOMES = { differs: "changes the results", refused: "refused", crashed: "crashed" };
+const saySize = (sizes) => sizes?.join("\u00d7") ?? "auto";
+
+function sayBestSize(sweep) {
+  return ["Gain for a launch of ", code(sweep.kernel), ` from work-groups of ${saySize(sweep.best.local)}, ` +
+    `against ${saySize(sweep.recorded.local)}: ${sayGain(sweep)}.`,
+  sweep.grows_local_arguments && " Its __local arguments must grow with the group."];
+}
+
+function sweepArticle(sweep) {
+  const is = (other) => (size) => other && saySize(size.local) === saySize(other.local);
+  const slowest = Math.max(...sweep.sizes.map((size) => size.ms ?? 0));
+  const bar = (size) => size.ms !== null && html("div", { class: "interval" }, html("div", {
+    class: classes({ bar: true, "is-effect": is(sweep.best)(size), "is-limit": is(sweep.recorded)(size) }),
+    style: `width: ${(100 * size.ms) / slowest}%`,
+  }));
+  const remark = (size) => [is(sweep.recorded)(size) && "as recorded", is(sweep.best)(size) && "best",
+    SWEEP_OUTCOMES[size.status]].filter(Boolean).join(", ");
+  return html("article", {}, html("h3", {}, code(sweep.kernel), ` on ${saySize(sweep.global)} items`),
+    sweep.reason && quiet(sweep.reason),
+    sweep.best && html("p", { class: gains(sweep) ? "free" : "quiet" }, sayBestSize(sweep)),
+    sweep.sizes.length > 0 && html("div", { class: "sweep" }, table([
+      ["Work-group", (size) => saySize(size.local)],
+      ["Time", (size) => sayMs(size.ms), "number"],
+      ["", bar, "wide"], ["", (size) => html("span", { class: "quiet" }, remark(size))],
+    ], sweep.sizes)));
+}
+
+function sweepsSection({ sweeps }) {
+  return sweeps.length > 0 && section("opencl-sweeps", "Work-group sizes",
+    "One launch under each size that was tried; auto is the driver's choice. A size is offered only " +
+    "if the results stay the same.",
+    sweeps.map(sweepArticle));
+}
+

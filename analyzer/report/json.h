@@ -1,0 +1,43 @@
+/* The values that JSON output is made of. Each gives a new reference, or NULL without memory, which
+ * Jansson's constructors pass on. What is not known or not measured is null. */
+#ifndef GT_ANALYZER_REPORT_JSON_H
+#define GT_ANALYZER_REPORT_JSON_H
+
+#include "analyzer/result.h"
+
+#include <jansson.h>
+
+#define GT_JSON_SCHEMA 1
+
+/* A string of any bytes; those that are not UTF-8 are escaped. Null for NULL. */
+json_t *gt_json_text(const char *text);
+/* Null for "" too. */
+json_t *gt_json_known_text(const char *text);
+json_t *gt_json_count(uint64_t count);
+json_t *gt_json_number(double number, bool is_known);
+/* [first, last] */
+json_t *gt_json_range(gt_range range);
+/* An object of `gain`, `gain_low`, `gain_high`, `is_effect` and `pairs`. */
+json_t *gt_json_estimate(const gt_estimate *estimate);
+/* Adds those keys to `object`, and gives it back. */
+json_t *gt_json_with_estimate(json_t *object, const gt_estimate *estimate);
+json_t *gt_json_site(const gt_site *site);
+json_t *gt_json_place(const gt_place *place);
+
+/* An array of `convert` of each item. */
+typedef json_t *gt_json_converter(const void *item);
+json_t *gt_json_list(const void *items, size_t count, size_t item_size, gt_json_converter *convert);
+#define GT_JSON_LIST(array, convert)                                                               \
+    gt_json_list((array).items, (array).count, sizeof *(array).items, convert)
+
+/* Converters, of a gt_experiment, a gt_share and a gt_note. */
+gt_json_converter gt_json_experiment, gt_json_share, gt_json_note;
+json_t *gt_json_verdict(const gt_verdict *verdict);
+/* `experiment` is the one that measured it, or NULL. */
+json_t *gt_json_advice(const gt_advice *advice, const gt_experiment *experiment);
+
+json_t *gt_json_frame_facts(const gt_frame_facts *facts);
+/* Adds `gaps`, `hitches`, `hitch_count` and `frame_times` to `object`, and gives it back. */
+json_t *gt_json_with_timeline(json_t *object, const gt_timeline *timeline);
+
+#endif

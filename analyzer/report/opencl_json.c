@@ -1,0 +1,135 @@
+/* The `opencl` object of the JSON report, which docs/opencl-analysis.md describes. */
+#include "analyzer/report/opencl.h"
+
+#include "api/opencl.h"
+
+static json_t *ms_json(double ms)
+{
+    return gt_json_number(ms, ms > 0);
+}
+
+static json_t *round_json(const gt_cl_round_facts *round)
+{
+    return json_pack("{sf sf sf sf sf sf sf sf sf sf sf}", "round_ms", round->ms, "app_ms",
+                     round->app_ms, "app_idle_ms", round->app_idle_ms, "build_ms", round->build_ms,
+                     "first_launch_ms", round->first_launch_ms, "kernel_ms", round->kernel_ms,
+                     "transfer_ms", round->transfer_ms, "launches", round->launches, "transfers",
+                     round->transfers, "waits", round->waits, "builds", round->builds);
+}
+
+static json_t *startup_json(const gt_cl_startup *startup)
+{
+    return json_pack("{sf sf so sf sf sf}", "context_ms", startup->context_ms, "build_ms",
+                     startup->build_ms, "builds", gt_json_count(startup->builds), "first_launch_ms",
+                     startup->first_launch_ms, "steady_ms", startup->steady_ms, "run_ms",
+                     startup->run_ms);
+}
+
+static json_t *phase_json(const void *item)
+{
+    const gt_cl_phase *phase = item;
+    return json_pack("{so sf so so}", "frames", gt_json_range(phase->frames), "time_share",
+                     phase->time_share, "capture", round_json(&phase->capture), "verdict",
+                     gt_json_verdict(&phase->verdict));
+}
+
+static json_t *culprit_json(const void *item)
+{
+    const gt_cl_culprit *culprit = item;
+    return json_pack("{ss so sf sf so}", "kind",
+                     culprit->activity == GT_CL_IN_LAUNCH ? "kernel"
+                                                          : gt_cl_activity_name(culprit->activity),
+                     "name", gt_json_text(culprit->name), "ms", culprit->ms, "count",
+                     culprit->count, "place", gt_json_place(&culprit->place));
+}
+
+static json_t *device_json(const gt_cl_device_facts *device)
+{
+    return json_pack(
+        "{so so so so so so so so so so sb sb sb}", "name", gt_json_known_text(device->name),
+        "vendor", gt_json_known_text(device->vendor), "version",
+        gt_json_known_text(device->version), "driver", gt_json_known_text(device->driver),
+        "compiler", gt_json_known_text(device->compiler), "platform",
+        gt_json_known_text(device->platform), "compute_units", gt_json_count(device->compute_units),
+        "max_work_group", gt_json_count(device->max_work_group), "global_memory",
+        gt_json_count(device->global_memory), "local_memory", gt_json_count(device->local_memory),
+        "has_own_local_memory", device->has_own_local_memory != 0, "shares_host_memory",
+        device->shares_host_memory != 0, "has_images", device->has_images != 0);
+}
+
+static json_t *size_json(const uint64_t local[3], const gt_cl_sweep *sweep, double ms)
+{
+    return json_pack("{so so}", "local", gt_json_size(local, sweep->launch.dimensions), "ms",
+                     ms_json(ms));
+}
+
+static json_t *sweep_json(const gt_opencl_result *opencl, const gt_cl_sweep *sweep)
+{
+    bool is_offered = sweep->best.outcome == GT_CL_SAME;
+    json_t *sizes = json_array();
+    for (size_t i = 0; i < sweep->trials.count; i++) {
+        const gt_cl_trial *trial = &sweep->trials.items[i];
+        json_t *size = size_json(trial->local, sweep, trial->ms);
+        json_object_set_new(size, "status", json_string(gt_cl_outcome_name(trial->outcome)));
+        json_array_append_new(sizes, size);
+    }
+    json_t *object = json_pack(
+        "{so so so so so so so sb so so}", "kernel",
+        gt_json_text(opencl->groups.items[sweep->group].name), "call", gt_json_count(sweep->call),
+        "global", gt_json_size(sweep->launch.global, sweep->launch.dimensions), "legal_count",
+        gt_json_count(sweep->legal_count), "reason", gt_json_known_text(sweep->reason), "recorded",
+        size_json(sweep->launch.local, sweep, sweep->recorded_ms), "best",
+        is_offered ? size_json(sweep->best.local, sweep, sweep->best.ms) : json_null(),
+        "grows_local_arguments", is_offered && sweep->grows_local_arguments, "in_round",
+        gt_json_estimate(&sweep->in_round), "sizes", sizes);
+    return gt_json_with_estimate(object, is_offered ? &sweep->estimate : &(gt_estimate){0});
+}
+
+static json_t *error_json(const gt_cl_difference *error)
+{
+    if (!error->compared)
+        return json_null();
+    return json_pack("{so so so so}", "compared", gt_json_count(error->compared), "different",
+                     gt_json_count(error->different), "absolute",
+                     gt_json_number(error->absolute, true), "relative",
+                     gt_json_number(error->relative, true));
+}
+
+static json_t *findings_json(const gt_opencl_result *opencl)
+{
+    json_t *advice = json_array(), *sweeps = json_array();
+    for (size_t i = 0; i < opencl->advice.count; i++) {
+        const gt_advice *item = &opencl->advice.items[i];
+        json_array_append_new(advice,
+                              gt_json_advice(item, gt_cl_measured(opencl, item->experiment)));
+    }
+    for (size_t i = 0; i < opencl->sweeps.count; i++)
+        json_array_append_new(sweeps, sweep_json(opencl, &opencl->sweeps.items[i]));
+    return json_pack("{so so so so so so so}", "experiments",
+                     GT_JSON_LIST(opencl->experiments, gt_json_experiment), "control",
+                     gt_json_estimate(&opencl->control), "shares",
+                     GT_JSON_LIST(opencl->shares, gt_json_share), "culprits",
+                     gt_json_list(opencl->culprits, opencl->culprit_count, sizeof *opencl->culprits,
+                                  culprit_json),
+                     "sweeps", sweeps, "fast_math_error", error_json(&opencl->fast_math_error),
+                     "advice", advice);
+}
+
+json_t *gt_json_opencl(const gt_result *result)
+{
+    const gt_opencl_result *opencl = result->opencl;
+    const gt_cl_device_facts *device =
+        opencl->device.name[0] ? &opencl->device : &opencl->capture_device;
+    json_t *object =
+        json_pack("{so so so sb sb sb so so so so}", "device", gt_json_known_text(device->name),
+                  "capture_device", gt_json_known_text(opencl->capture_device.name), "device_facts",
+                  device_json(device), "is_software", (device->type & CL_DEVICE_TYPE_CPU) != 0,
+                  "is_other_device", opencl->is_other_device, "is_steady", opencl->is_steady,
+                  "notes", GT_JSON_LIST(opencl->notes, gt_json_note), "replayed_frames",
+                  opencl->frame_ms > 0 ? gt_json_range(opencl->window) : json_null(), "frame_ms",
+                  ms_json(opencl->frame_ms), "startup", startup_json(&opencl->startup));
+    json_object_update_new(object, phase_json(&opencl->phases.items[opencl->main_phase]));
+    json_object_update_new(object, findings_json(opencl));
+    json_object_set_new(object, "phases", GT_JSON_LIST(opencl->phases, phase_json));
+    return gt_json_with_commands(object, opencl);
+}

@@ -1,0 +1,194 @@
+/* The terminal's OpenCL report: the answer first, then the evidence, then what to do. */
+#include "analyzer/report/opencl.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#define SHOWN_SIZES 6
+#define SHOWN_PHASES 12
+
+static const char *unit_of(const gt_opencl_result *opencl)
+{
+    return opencl->is_steady ? "round" : "run";
+}
+
+static void print_title(const gt_page *page, const gt_result *result)
+{
+    const gt_opencl_result *opencl = result->opencl;
+    const gt_cl_phase *phase = &opencl->phases.items[opencl->main_phase];
+    const gt_cl_device_facts *device =
+        opencl->device.name[0] ? &opencl->device : &opencl->capture_device;
+    gt_phrase title =
+        gt_say("%s: OpenCL, %s", result->trace->path,
+               opencl->is_steady ? gt_say_frames(phase->frames).text : "no steady state");
+    gt_say_more(&title, ", %s a %s as recorded", gt_say_ms(phase->capture.ms).text,
+                unit_of(opencl));
+    if (opencl->frame_ms > 0)
+        gt_say_more(&title, ", %s for its commands in replay", gt_say_ms(opencl->frame_ms).text);
+    gt_page_print(page, GT_STYLE_PLAIN, "", "%s", title.text);
+    if (device->name[0])
+        gt_page_print(page, GT_STYLE_QUIET, "Device: ", "%s; %s; driver %s; %s", device->name,
+                      device->version, device->driver, device->compiler);
+}
+
+static void print_culprit(const gt_page *page, const gt_opencl_result *opencl,
+                          const gt_cl_culprit *culprit)
+{
+    gt_phrase site = gt_say_site(&culprit->place.site), time = gt_say_ms(culprit->ms);
+    if (culprit->activity == GT_CL_IN_APP) {
+        gt_page_print(page, GT_STYLE_PLAIN, "  ",
+                      "As recorded, the app takes %s just before %s from %s.", time.text,
+                      culprit->name, site.text);
+        return;
+    }
+    gt_stage stage = opencl->phases.items[opencl->main_phase].verdict.stage;
+    bool is_kernel = culprit->activity == GT_CL_IN_LAUNCH;
+    const char *subject = !is_kernel                 ? ""
+                          : stage == GT_STAGE_KERNEL ? "kernel "
+                          : stage == GT_STAGE_BUILD  ? "readying kernel "
+                                                     : "enqueuing kernel ";
+    gt_page_print(page, GT_STYLE_PLAIN, "  ", "As recorded, %s%s takes %s in %s%s, from %s.",
+                  subject, culprit->name, time.text,
+                  gt_say_count((uint64_t)fmax(round(culprit->count), 1), "call").text,
+                  opencl->is_steady ? " a round" : "", site.text);
+}
+
+static void print_offer(const gt_page *page, const gt_opencl_result *opencl,
+                        const gt_cl_sweep *sweep)
+{
+    uint32_t dimensions = sweep->launch.dimensions;
+    if (sweep->best.outcome != GT_CL_SAME)
+        return;
+    gt_page_print(page, GT_STYLE_GAIN, "  ",
+                  "With a local size of %s for %s%s, kernel %s takes %s, not %s, "
+                  "and gives the same results.",
+                  gt_cl_say_size(sweep->best.local, dimensions).text,
+                  gt_cl_say_size(sweep->launch.local, dimensions).text,
+                  sweep->grows_local_arguments ? " and __local arguments grown to match" : "",
+                  opencl->groups.items[sweep->group].name, gt_say_ms(sweep->best.ms).text,
+                  gt_say_ms(sweep->recorded_ms).text);
+}
+
+static void print_answer(const gt_page *page, const gt_opencl_result *opencl)
+{
+    const gt_verdict *verdict = &opencl->phases.items[opencl->main_phase].verdict;
+    const gt_cl_startup *startup = &opencl->startup;
+    gt_print_verdict(page, verdict);
+    for (size_t i = 0; i < opencl->culprit_count; i++)
+        print_culprit(page, opencl, &opencl->culprits[i]);
+    for (size_t i = 0; i < opencl->sweeps.count; i++)
+        print_offer(page, opencl, &opencl->sweeps.items[i]);
+    if (verdict->next != GT_STAGE_INCONCLUSIVE)
+        gt_page_print(page, GT_STYLE_PLAIN, "  ", "The next limit: %s.",
+                      gt_stage_title(verdict->next));
+    gt_phrase line = gt_say("%s for the context, %s for %s, %s for first launches.",
+                            gt_say_ms(startup->context_ms).text, gt_say_ms(startup->build_ms).text,
+                            gt_say_count(startup->builds, "build").text,
+                            gt_say_ms(startup->first_launch_ms).text);
+    if (opencl->is_steady)
+        gt_say_more(&line, " The steady rounds take %s of the %s run.",
+                    gt_say_ms(startup->steady_ms).text,
+                    gt_say_ms(fmax(startup->run_ms, startup->steady_ms)).text);
+    gt_page_print(page, GT_STYLE_PLAIN, "  Start-up: ", "%s", line.text);
+    for (size_t i = 0; i < opencl->notes.count; i++)
+        gt_page_print(page, GT_STYLE_WARNING, "  Note: ", "%s", opencl->notes.items[i].text);
+}
+
+static void print_evidence(const gt_page *page, const gt_opencl_result *opencl)
+{
+    const gt_cl_difference *error = &opencl->fast_math_error;
+    gt_print_experiments(page, opencl->experiments.items, opencl->experiments.count,
+                         opencl->is_steady ? "Round" : "Run");
+    if (error->compared)
+        gt_page_print(page, GT_STYLE_QUIET, "", "fast-math changes %s of %s%s.",
+                      gt_say_number(error->different).text,
+                      gt_say_count(error->compared, "value").text,
+                      error->different ? gt_say(", by at most %.3g (relative error %.3g)",
+                                                error->absolute, error->relative)
+                                             .text
+                                       : "");
+    if (opencl->control.pairs)
+        gt_page_print(page, opencl->control.is_effect ? GT_STYLE_WARNING : GT_STYLE_QUIET, "",
+                      "Replayed %s. The trace against itself: %s.",
+                      opencl->is_steady ? gt_say_frames(opencl->window).text : "the whole run",
+                      gt_say_gain(&opencl->control).text);
+    gt_print_shares(page, opencl->shares.items, opencl->shares.count);
+}
+
+static void print_sweep(const gt_page *page, const gt_opencl_result *opencl,
+                        const gt_cl_sweep *sweep)
+{
+    uint32_t dimensions = sweep->launch.dimensions;
+    size_t rejected = 0;
+    gt_page_heading(page, "Work-group sizes of %s over %s: tried %zu of %zu",
+                    opencl->groups.items[sweep->group].name,
+                    gt_cl_say_size(sweep->launch.global, dimensions).text, sweep->trials.count,
+                    sweep->legal_count);
+    for (size_t i = 0; i < sweep->trials.count; i++) {
+        const gt_cl_trial *trial = &sweep->trials.items[i];
+        bool is_recorded = memcmp(trial->local, sweep->launch.local, sizeof trial->local) == 0;
+        bool is_best = !i && sweep->best.outcome == GT_CL_SAME;
+        rejected += trial->outcome != GT_CL_SAME;
+        if (trial->outcome == GT_CL_SAME && (i < SHOWN_SIZES || is_recorded))
+            gt_page_print(page, is_best ? GT_STYLE_GAIN : GT_STYLE_PLAIN,
+                          gt_say("%-14s %9s%s", gt_cl_say_size(trial->local, dimensions).text,
+                                 gt_say_ms(trial->ms).text, is_recorded || is_best ? "  " : "")
+                              .text,
+                          "%s",
+                          is_recorded ? "as recorded"
+                          : is_best   ? gt_say_gain(&sweep->estimate).text
+                                      : "");
+    }
+    if (rejected)
+        gt_page_print(page, GT_STYLE_QUIET, "", "%s changed the results or did not run.",
+                      gt_say_count(rejected, "size").text);
+    if (sweep->reason[0])
+        gt_page_print(page, GT_STYLE_QUIET, "Nothing to offer: ", "%s.", sweep->reason);
+    else if (sweep->in_round.pairs)
+        gt_page_print(page, GT_STYLE_QUIET, "", "Over a whole %s: %s.", unit_of(opencl),
+                      gt_say_gain(&sweep->in_round).text);
+}
+
+static void print_phases(const gt_page *page, const gt_opencl_result *opencl)
+{
+    if (opencl->phases.count < 2)
+        return;
+    gt_page_heading(page, "%-13s %5s %10s  %s", "Phase, frames", "Time", "Round",
+                    "Bottleneck, by the recorded times");
+    for (size_t i = 0; i < opencl->phases.count; i++) {
+        const gt_cl_phase *phase = &opencl->phases.items[i];
+        bool is_main = i == opencl->main_phase;
+        gt_phrase range = gt_say("%" PRIu64 "-%" PRIu64, phase->frames.first, phase->frames.last);
+        if (opencl->phases.count <= SHOWN_PHASES || phase->time_share * SHOWN_PHASES >= 1 ||
+            is_main)
+            gt_page_print(page, is_main ? GT_STYLE_HEADING : GT_STYLE_PLAIN,
+                          gt_say("%-13s %4.0f%% %10s  ", range.text, 100 * phase->time_share,
+                                 gt_say_ms(phase->capture.ms).text)
+                              .text,
+                          "%s%s", gt_stage_name(phase->verdict.stage),
+                          is_main ? ", shown above" : "");
+    }
+    gt_page_print(page, GT_STYLE_QUIET, "", "--frames A-B gives the whole report for one phase.");
+}
+
+void gt_print_opencl(const gt_page *page, const gt_result *result)
+{
+    const gt_opencl_result *opencl = result->opencl;
+    if (result->gles)
+        fputc('\n', page->out);
+    print_title(page, result);
+    print_answer(page, opencl);
+    print_evidence(page, opencl);
+    for (size_t i = 0; i < opencl->sweeps.count; i++)
+        print_sweep(page, opencl, &opencl->sweeps.items[i]);
+    gt_print_commands(page, opencl);
+    print_phases(page, opencl);
+    gt_print_free_fixes(page, opencl->experiments.items, opencl->experiments.count);
+    gt_page_heading(page, opencl->advice.count
+                              ? "Advice"
+                              : "No advice: the calls show no known kind of waste.");
+    for (size_t i = 0; i < opencl->advice.count; i++) {
+        const gt_advice *advice = &opencl->advice.items[i];
+        gt_print_advice(page, advice, gt_cl_measured(opencl, advice->experiment), "");
+    }
+}

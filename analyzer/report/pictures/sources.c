@@ -1,0 +1,64 @@
+/* Finds the shaders that the culprits' draws ran. */
+#include "analyzer/report/pictures/pictures.h"
+
+#include "analyzer/capture/sources.h"
+#include "analyzer/capture/walk.h"
+#include "analyzer/phrase.h"
+#include "analyzer/report/json.h"
+#include "analyzer/report/reading.h"
+
+#include <inttypes.h>
+
+typedef struct search {
+    gt_map wanted; /* call numbers */
+    gt_linked_sources sources;
+    json_t *found;
+} search;
+
+/* Line by line, so that a stray byte does not cost the line breaks when it is escaped. */
+static json_t *lines_json(const gt_linked_shader *shader)
+{
+    if (!shader)
+        return json_null();
+    json_t *lines = json_array();
+    gt_bytes line = {0};
+    for (const char *rest = shader->source; *rest;) {
+        size_t length = strcspn(rest, "\n");
+        line.size = 0;
+        gt_bytes_print(&line, "%.*s", (int)(length - (length && rest[length - 1] == '\r')), rest);
+        json_array_append_new(lines, gt_json_text((const char *)line.bytes));
+        rest += length + (rest[length] != '\0');
+    }
+    gt_bytes_free(&line);
+    return lines;
+}
+
+static bool visit(void *user, const gt_state *state, const gt_context *context, const gt_call *call)
+{
+    (void)state;
+    search *search = user;
+    if (context && gt_role_of(call) == GT_ROLE_DRAW && gt_map_find(&search->wanted, call->number))
+        json_object_set_new(search->found, gt_say("%" PRIu64, call->number).text,
+                            json_pack("{so so}", "vertex",
+                                      lines_json(gt_linked_sources_current(
+                                          &search->sources, context, GL_VERTEX_SHADER)),
+                                      "fragment",
+                                      lines_json(gt_linked_sources_current(
+                                          &search->sources, context, GL_FRAGMENT_SHADER))));
+    return !context || gt_linked_sources_follow(&search->sources, context, call);
+}
+
+json_t *gt_culprit_sources_json(const gt_result *result)
+{
+    const gt_phase *phase = result->gles ? gt_main_phase(result->gles) : NULL;
+    search search = {.found = json_object()};
+    for (size_t i = 0; phase && i < phase->culprits.count; i++)
+        gt_map_put(&search.wanted, phase->culprits.items[i].place.call, 1);
+    for (size_t i = 0; phase && i < phase->divergences.count; i++)
+        gt_map_put(&search.wanted, phase->divergences.items[i].place.call, 1);
+    if (phase && search.wanted.count)
+        gt_walk(result->trace, phase->frames.last, GT_KEEP_NOTHING, visit, &search, &(gt_error){0});
+    gt_map_free(&search.wanted);
+    gt_linked_sources_free(&search.sources);
+    return search.found;
+}

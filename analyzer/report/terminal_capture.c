@@ -1,0 +1,74 @@
+/* What the terminal shows of the recorded run itself: its frame, its gaps and its hitches. */
+#include "analyzer/report/terminal.h"
+
+#include <inttypes.h>
+
+#define LEAST_PART 0.03 /* of a frame; smaller parts are left out */
+#define SHOWN_HITCHES 3
+
+static const char *const activities[GT_SPENT_COUNT] = {"in the app and its state calls",
+                                                       "asleep or preempted",
+                                                       "in draws and flushes",
+                                                       "in uploads",
+                                                       "in compiles",
+                                                       "in readbacks",
+                                                       "in syncs",
+                                                       "in the swap"};
+
+static void print_gaps(const gt_page *page, const gt_timeline *timeline, double frame_ms)
+{
+    for (size_t i = 0; i < timeline->gap_count; i++) {
+        const gt_gap *gap = &timeline->gaps[i];
+        double ms = gap->busy_ms + gap->asleep_ms;
+        if (ms < LEAST_PART * frame_ms)
+            return;
+        if (!i)
+            gt_page_print(page, GT_STYLE_PLAIN, "  ", "The app's own time, as a mean a frame:");
+        gt_page_print(page, GT_STYLE_PLAIN, gt_say("  %9s ", gt_say_ms(ms).text).text,
+                      "%s between %s from %s and %s from %s",
+                      gap->asleep_ms > gap->busy_ms ? "mostly asleep" : "mostly busy",
+                      gap->from_function, gt_say_site(&gap->from).text, gap->to_function,
+                      gt_say_site(&gap->to).text);
+    }
+}
+
+void gt_print_capture(const gt_page *page, const gt_gles_result *gles, bool shows_gaps)
+{
+    gt_frame_facts typical = gt_main_capture(gles);
+    if (!typical.is_timed)
+        return;
+    gt_page_heading(page, "As recorded, the median frame took %s, with %s and %s",
+                    gt_say_ms(typical.ms).text, gt_say_count(typical.calls, "call").text,
+                    gt_say_count(typical.draws, "draw").text);
+    gt_phrase parts = gt_say("%s", "");
+    for (gt_spent part = 0; part < GT_SPENT_COUNT; part++)
+        if (typical.spent_ms[part] >= LEAST_PART * typical.ms)
+            gt_say_more(&parts, "%s%s %s", parts.text[0] ? "; " : "",
+                        gt_say_ms(typical.spent_ms[part]).text, activities[part]);
+    if (parts.text[0])
+        gt_page_print(page, GT_STYLE_PLAIN, "  ", "%s.", parts.text);
+    if (shows_gaps)
+        print_gaps(page, &gles->timeline, typical.ms);
+}
+
+void gt_print_hitches(const gt_page *page, const gt_timeline *timeline)
+{
+    if (!timeline->hitch_count)
+        return;
+    gt_page_heading(page, "Hitches: %s of the recording%s",
+                    gt_say_count(timeline->hitch_total, "slow frame").text,
+                    timeline->hitch_total > SHOWN_HITCHES ? ", the worst first" : "");
+    for (size_t i = 0; i < timeline->hitch_count && i < SHOWN_HITCHES; i++) {
+        const gt_hitch *hitch = &timeline->hitches[i];
+        gt_phrase line = gt_say("Frame %" PRIu64 " took %s, usually %s: %s more %s", hitch->frame,
+                                gt_say_ms(hitch->ms).text, gt_say_ms(hitch->usual_ms).text,
+                                gt_say_ms(hitch->cause_ms).text, activities[hitch->cause]);
+        bool is_gap = hitch->cause == GT_SPENT_BUSY || hitch->cause == GT_SPENT_ASLEEP;
+        if (hitch->function)
+            gt_say_more(&line, ", %s %s from %s", is_gap ? "before" : "the longest being",
+                        hitch->function, gt_say_site(&hitch->site).text);
+        if (hitch->difference[0])
+            gt_say_more(&line, " (%s)", hitch->difference);
+        gt_page_print(page, GT_STYLE_PLAIN, "* ", "%s.", line.text);
+    }
+}

@@ -1,0 +1,160 @@
+/* Everything that an analysis found. Each report is a view of this, and computes nothing new.
+ *
+ * Text here may come from the trace or the driver, so views escape it. */
+#ifndef GT_ANALYZER_RESULT_H
+#define GT_ANALYZER_RESULT_H
+
+#include "analyzer/advice/advice.h"
+#include "analyzer/capture/timeline.h"
+#include "analyzer/measure/estimate.h"
+#include "analyzer/scope.h"
+#include "analyzer/stage.h"
+#include "trace/trace.h"
+
+#define GT_MAX_EXPERIMENT_NAME 256
+#define GT_MAX_SCOPE_TEXT 1024
+#define GT_MAX_REASON 400
+#define GT_MAX_CURVE_POINTS 4
+
+typedef enum gt_status {
+    GT_STATUS_MEASURED,
+    GT_STATUS_NOT_APPLICABLE,
+    GT_STATUS_FAILED, /* also one that the time budget did not reach */
+} gt_status;
+
+typedef enum gt_sameness {
+    GT_OUTPUT_UNCHECKED,
+    GT_OUTPUT_SAME, /* every frame and readback hashed as the baseline's did */
+    GT_OUTPUT_DIFFERS,
+} gt_sameness;
+
+typedef struct gt_experiment {
+    char name[GT_MAX_EXPERIMENT_NAME]; /* as --apply takes it */
+    gt_stage stage;                    /* of its last pass */
+    gt_status status;
+    char reason[GT_MAX_REASON]; /* unless it was measured */
+    bool is_stacked;            /* several passes: a step toward a share, rather than a finding */
+    bool keeps_output;          /* all its passes claim so */
+    bool is_free_fix;           /* the claim was proven, and the gain is an effect */
+    gt_sameness same_output;
+    double frame_ms;
+    gt_estimate estimate;         /* against the unchanged trace */
+    uint64_t changed, left_alone; /* see gt_pass_report */
+    char left_alone_reason[200];
+} gt_experiment;
+
+/* The time that a stage's experiment saves, once what would be confused with it is gone. */
+typedef struct gt_share {
+    gt_stage stage;
+    char experiment[GT_MAX_EXPERIMENT_NAME], on_top_of[GT_MAX_EXPERIMENT_NAME];
+    gt_estimate stacked;
+    gt_estimate alone; /* the gain of changing the stage with nothing else removed */
+} gt_share;
+
+typedef enum gt_confidence {
+    GT_CONFIDENCE_LOW,
+    GT_CONFIDENCE_MEDIUM,
+    GT_CONFIDENCE_HIGH,
+} gt_confidence;
+
+/* A stage that does not apply is GT_STAGE_INCONCLUSIVE. */
+typedef struct gt_verdict {
+    gt_stage stage;
+    gt_confidence confidence;
+    char reason[GT_MAX_REASON]; /* whole sentences */
+    gt_stage mixed_with;        /* a stage whose share is close to the winner's */
+    gt_stage next;        /* the limit once `stage` is fixed; for cpu and paced, the heaviest */
+    gt_estimate gain;     /* the most that fixing `stage` can give */
+    double next_frame_ms; /* the frame with that gain; 0 if it was not measured */
+    double headroom;      /* for paced: the part of the app's frame that is idle */
+    double more_seconds;  /* a --budget that should settle what is open; 0 if nothing is */
+} gt_verdict;
+
+/* A part of the frame that accounts for much of the winning experiment's gain. */
+typedef struct gt_culprit {
+    gt_scope_kind kind; /* program, draw, texture or framebuffer */
+    uint64_t id;        /* the object's name, or the draw's call number */
+    char experiment[GT_MAX_EXPERIMENT_NAME];
+    char scope[GT_MAX_SCOPE_TEXT]; /* as --only takes it */
+    uint64_t call;                 /* a call that stands for it: its largest draw */
+    double draws;                  /* a frame */
+    double ms;                     /* saved in a frame */
+    gt_estimate estimate;
+    gt_place place;
+} gt_culprit;
+
+/* Frame time against the share of primitives drawn, under the real and the plain fragment shader.
+ */
+typedef struct gt_curve_point {
+    double primitives;
+    double real_ms, plain_ms;
+    gt_estimate real, plain;
+} gt_curve_point;
+
+typedef struct gt_curves {
+    gt_curve_point points[GT_MAX_CURVE_POINTS]; /* from all primitives down */
+    size_t count;
+    bool meet; /* they stay together, so shading hardly matters */
+} gt_curves;
+
+/* What a program takes beyond the slower of its two forced sides. */
+typedef struct gt_divergence {
+    uint64_t program, call;
+    double ms;
+    gt_estimate cost, sides[2];
+    gt_place place;
+} gt_divergence;
+
+/* A run of like frames. */
+typedef struct gt_phase {
+    gt_range frames;
+    gt_range window;        /* those of them that were replayed */
+    double time_share;      /* of the capture's time in all phases */
+    bool is_measured;       /* if not, its verdict is inconclusive and says why */
+    double frame_ms;        /* replayed */
+    gt_frame_facts capture; /* a typical frame, as the app ran it */
+    gt_estimate control;    /* the baseline against a second copy of itself */
+    gt_verdict verdict;
+    GT_ARRAY(gt_experiment) experiments;
+    GT_ARRAY(gt_share) shares;
+    GT_ARRAY(gt_culprit) culprits;       /* by kind, and largest first within each */
+    GT_ARRAY(gt_divergence) divergences; /* largest first */
+    gt_curves curves;
+} gt_phase;
+
+typedef struct gt_note {
+    char text[GT_MAX_REASON];
+} gt_note;
+
+typedef GT_ARRAY(gt_note) gt_notes;
+
+typedef struct gt_gles_result {
+    char device[128];         /* that replayed; "" under --static */
+    char capture_device[128]; /* that recorded; "" if unknown */
+    bool is_software, is_other_device;
+    GT_ARRAY(gt_phase) phases; /* in the order of their frames; none under --static */
+    size_t main_phase;         /* the measured one that takes the most time */
+    gt_notes notes;            /* what the reader must know to trust the numbers */
+    gt_timeline timeline;      /* of all the frames, but with the gaps of the main phase */
+    gt_advice_list advice;
+} gt_gles_result;
+
+typedef struct gt_result {
+    const gt_trace *trace; /* borrowed */
+    gt_range frames;
+    bool is_static, was_interrupted;
+    double budget_seconds, spent_seconds;
+    gt_gles_result *gles;            /* NULL if the trace has no GLES */
+    struct gt_opencl_result *opencl; /* NULL if it has no OpenCL */
+} gt_result;
+
+/* These free what the structure points to, and accept one that is only partly filled. */
+void gt_result_free(gt_result *result);
+void gt_phase_free(gt_phase *phase);
+/* Adds a note, unless the same one is there. Without memory it is lost. */
+void gt_notes_add(gt_notes *notes, const char *format, ...) GT_PRINTF(2, 3);
+
+const char *gt_status_name(gt_status status);
+const char *gt_confidence_name(gt_confidence confidence);
+
+#endif

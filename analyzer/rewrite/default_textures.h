@@ -1,0 +1,11 @@
+/* Gives a name to each default texture that the app uses, so that passes can treat it as any other.
+ */
+#ifndef GT_ANALYZER_REWRITE_DEFAULT_TEXTURES_H
+#define GT_ANALYZER_REWRITE_DEFAULT_TEXTURES_H
+
+#include "analyzer/pass.h"
+
+/* No experiment by itself. It runs before each pass that has `needs_texture_names`. */
+extern const gt_pass_type gt_default_texture_namer;
+
+#endif

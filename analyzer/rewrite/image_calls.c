@@ -1,0 +1,70 @@
+/* Sorts calls by what they do to images, and changes them. */
+#include "analyzer/rewrite/images.h"
+
+static bool is_in_family(const gt_call *call, const char *prefix)
+{
+    return strncmp(gt_function_of(call)->name, prefix, strlen(prefix)) == 0;
+}
+
+bool gt_call_allocates(const gt_call *call)
+{
+    const gt_function *function = gt_function_of(call);
+    return function->api == GT_API_GLES && function->role != GT_ROLE_STATE &&
+           function->role != GT_ROLE_DRAW && gt_param_index(function, "internalformat") > 0 &&
+           gt_param_index(function, "width") > 0;
+}
+
+bool gt_call_renders(const gt_call *call)
+{
+    return gt_role_of(call) == GT_ROLE_DRAW || gt_role_of(call) == GT_ROLE_CLEAR ||
+           gt_canonical(call) == GT_FN_glBlitFramebuffer;
+}
+
+bool gt_call_reads_framebuffer(const gt_call *call)
+{
+    return gt_function_of(call)->api == GT_API_GLES &&
+           (gt_role_of(call) == GT_ROLE_READBACK || gt_canonical(call) == GT_FN_glBlitFramebuffer ||
+            (gt_role_of(call) == GT_ROLE_COPY && is_in_family(call, "glCopyTex")));
+}
+
+bool gt_call_samples(const gt_call *call)
+{
+    return gt_function_of(call)->api == GT_API_GLES &&
+           (gt_role_of(call) == GT_ROLE_DRAW || gt_role_of(call) == GT_ROLE_DISPATCH);
+}
+
+bool gt_call_attaches(const gt_call *call)
+{
+    return is_in_family(call, "glFramebufferTexture") ||
+           gt_canonical(call) == GT_FN_glFramebufferRenderbuffer;
+}
+
+uint32_t gt_call_parameter(const gt_call *call, double *value)
+{
+    if (!is_in_family(call, "glTexParameter") && !is_in_family(call, "glSamplerParameter"))
+        return 0;
+    const gt_param *param = &gt_function_of(call)->params[2];
+    const void *array = gt_call_bytes(call, 2, sizeof(uint32_t));
+    uint64_t word = array ? gt_element_get(param->type, array, 0) : call->args[2];
+    *value = param->type == GT_TYPE_F32 ? (double)gt_to_float(word) : (double)(int32_t)word;
+    return (uint32_t)call->args[1];
+}
+
+bool gt_emit_parameter(gt_pass *pass, const gt_call *call, uint32_t value)
+{
+    bool is_sampler = is_in_family(call, "glSamplerParameter");
+    gt_draft draft;
+    gt_draft_copy(&draft, call);
+    gt_draft_detach(&draft, 2);
+    draft.call.function = is_sampler ? GT_FN_glSamplerParameteri : GT_FN_glTexParameteri;
+    draft.call.args[2] = value;
+    return gt_pass_emit(pass, &draft.call);
+}
+
+bool gt_emit_config(gt_pass *pass, const gt_call *call, const gt_config *config)
+{
+    gt_draft draft;
+    gt_draft_copy(&draft, call);
+    gt_draft_attach(&draft, GT_TAG_CONFIG, 0, config, sizeof *config);
+    return gt_pass_emit(pass, &draft.call);
+}

@@ -1,0 +1,27 @@
+/* Which texture units a draw samples, and how. */
+#ifndef GT_ANALYZER_REWRITE_SAMPLING_H
+#define GT_ANALYZER_REWRITE_SAMPLING_H
+
+#include "state/state.h"
+
+typedef struct gt_sampling {
+    uint32_t unit;
+    gt_texture_target target;
+    /* These two err toward true. */
+    bool shapes_geometry; /* a stage before the rasterizer reads it */
+    bool is_fetched;      /* by texelFetch, whose coordinates depend on its size */
+} gt_sampling;
+
+/* Starts zeroed. */
+typedef struct gt_samplings {
+    gt_map programs;
+    GT_ARRAY(gt_sampling) list;
+} gt_samplings;
+
+/* These give false without memory. */
+bool gt_samplings_follow(gt_samplings *samplings, const gt_context *context, const gt_call *call);
+/* Fills `list` with every bound texture that a draw may sample now, each once. */
+bool gt_samplings_list(gt_samplings *samplings, const gt_context *context);
+void gt_samplings_free(gt_samplings *samplings);
+
+#endif

@@ -1,0 +1,230 @@
+/* A stand-in is made when its texture is first bound, and is then bound in its place: the real one
+ * comes back only for the calls that act on it. Where the scope picks draws, it is the other way
+ * round. Either way no frame leaves a binding for the next to repair, so frames can be looped. */
+#include "analyzer/rewrite/stand_ins.h"
+
+#include "analyzer/rewrite/formats.h"
+#include "analyzer/rewrite/miniature.h"
+#include "analyzer/rewrite/scale.h"
+
+#define TINY_SIDE 2
+
+/* Fetches keep their coordinates: beyond a tiny texture they are all as cheap as one, while a
+ * scaled one would serve some and not others. */
+#define OBSTACLES(scale)                                                                           \
+    (GT_USE_REFUSED | GT_USE_GEOMETRY | GT_USE_BASE_LEVEL | GT_USE_INTEGER | GT_USE_FORMAT |       \
+     ((scale) > 0 ? GT_USE_FETCHED : 0))
+
+typedef struct stand_in {
+    gt_miniature miniature;
+    bool is_settled; /* it has been sampled, and keeps the texels that it had then */
+    uint32_t name;   /* 0 until it is made */
+} stand_in;
+
+static int32_t small_side(const gt_pass *pass, int32_t side)
+{
+    double scale = ((gt_stand_ins *)pass->data)->scale;
+    if (scale == 0)
+        return GT_MIN(side, TINY_SIDE);
+    int32_t scaled = gt_scaled_size(side, scale);
+    /* ES 2.0 neither repeats nor mipmaps other sizes. */
+    bool keeps_power = pass->context->version < 30 && gt_is_power_of_two(side);
+    return keeps_power ? 1 << (gt_level_count(scaled, 1) - 1) : scaled;
+}
+
+static int64_t area_of(const gt_image *image)
+{
+    return (int64_t)image->width * image->height;
+}
+
+/* Of the shapes that a texture has in its life, the stand-in takes after the largest. */
+static void survey_storage(gt_pass *pass, const gt_call *call, gt_object *texture)
+{
+    stand_in *own = texture->user;
+    const gt_image *image = &texture->image, *former = &own->miniature.original;
+    bool is_same = image->width == former->width && image->height == former->height &&
+                   image->internal_format == former->internal_format;
+    if (own->is_settled ? area_of(image) <= area_of(former)
+                        : is_same && texture->target == GL_TEXTURE_CUBE_MAP)
+        return;
+    const int32_t size[] = {small_side(pass, image->width), small_side(pass, image->height),
+                            texture->target == GL_TEXTURE_3D ? small_side(pass, image->depth)
+                                                             : image->depth};
+    own->is_settled = false;
+    own->miniature.target = texture->target;
+    texture->uses &= ~(unsigned)GT_USE_FORMAT;
+    if (image->samples || !gt_miniature_start(&own->miniature, call, image, size))
+        texture->uses |= GT_USE_FORMAT;
+}
+
+bool gt_stand_ins_survey(gt_pass *pass, const gt_call *call)
+{
+    gt_images *images = &((gt_stand_ins *)pass->data)->images;
+    if (!gt_images_follow(images, pass, call))
+        return false;
+    if (images->born && images->born->kind == GT_HANDLE_TEXTURE) {
+        images->born->uses |= GT_USE_FORMAT;
+        images->born->user = calloc(1, sizeof(stand_in));
+        return images->born->user || gt_fail_memory(pass->error);
+    }
+    for (size_t i = 0; i < images->samplings.list.count; i++) {
+        gt_object *texture =
+            gt_images_sampled(images, pass->context, &images->samplings.list.items[i]);
+        if (texture)
+            ((stand_in *)texture->user)->is_settled = true;
+    }
+    gt_object *texture = gt_images_subject(images, pass->context, call);
+    if (!texture || !texture->user || gt_role_of(call) == GT_ROLE_QUERY)
+        return true;
+    stand_in *own = texture->user;
+    uint64_t level = gt_call_arg(call, "level", 0);
+    own->miniature.has_mipmaps |=
+        level || gt_call_arg(call, "levels", 1) > 1 || gt_canonical(call) == GT_FN_glGenerateMipmap;
+    if (!level && gt_call_allocates(call))
+        survey_storage(pass, call, texture);
+    if (!level && !own->is_settled && gt_role_of(call) == GT_ROLE_UPLOAD)
+        gt_miniature_take(&own->miniature, pass->context, call);
+    return !own->miniature.texels.failed || gt_fail_memory(pass->error);
+}
+
+static uint32_t stand_in_name(const gt_object *texture)
+{
+    return texture && texture->user ? ((stand_in *)texture->user)->name : 0;
+}
+
+static bool bind(gt_pass *pass, const gt_call *cause, const gt_object *texture, bool is_real)
+{
+    return GT_PASS_EMIT(pass, cause, glBindTexture, texture->target,
+                        is_real ? texture->name : stand_in_name(texture));
+}
+
+static bool emit_name(gt_pass *pass, const gt_call *cause, gt_function_id function, uint32_t name)
+{
+    gt_draft draft;
+    gt_draft_start(&draft, cause, function, (const uint64_t[]){1}, 1);
+    gt_draft_attach(&draft, 1, 0, &name, sizeof name);
+    return gt_pass_emit(pass, &draft.call);
+}
+
+static bool make_stand_in(gt_pass *pass, const gt_call *call, gt_object *texture)
+{
+    const gt_stand_ins *all = pass->data;
+    stand_in *own = texture->user;
+    const gt_image *small = &own->miniature.image, *large = &own->miniature.original;
+    uint64_t name = (uint64_t)all->images.highest_texture_name + 1 + texture->index;
+    if (!(texture->uses & GT_USE_SAMPLED_IN_SCOPE) ||
+        !gt_object_allows(texture, pass, texture->uses & OBSTACLES(all->scale)) ||
+        (area_of(small) == area_of(large) && small->depth == large->depth))
+        return true;
+    if (name > UINT32_MAX) {
+        gt_pass_leave_alone(pass, "texture %u: no name is free for a stand-in", texture->name);
+        return true;
+    }
+    own->name = (uint32_t)name;
+    return emit_name(pass, call, GT_FN_glGenTextures, own->name) &&
+           bind(pass, call, texture, false) && gt_miniature_emit(&own->miniature, pass, call) &&
+           (!gt_scope_picks_draws(pass->scope) || bind(pass, call, texture, true));
+}
+
+static bool delete_stand_ins(gt_pass *pass, const gt_call *call)
+{
+    const gt_images *images = &((gt_stand_ins *)pass->data)->images;
+    size_t count;
+    const uint32_t *names = gt_listed_names(call, &count);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t name =
+            stand_in_name(gt_images_named(images, pass->context, GT_HANDLE_TEXTURE, names[i]));
+        if (name && !emit_name(pass, call, GT_FN_glDeleteTextures, name))
+            return false;
+    }
+    return true;
+}
+
+static bool bind_for_draw(gt_pass *pass, const gt_call *call, bool is_real)
+{
+    const gt_images *images = &((gt_stand_ins *)pass->data)->images;
+    uint32_t active = pass->context->active_unit;
+    for (size_t i = 0; i < images->samplings.list.count; i++) {
+        const gt_sampling *sampling = &images->samplings.list.items[i];
+        const gt_object *texture = gt_images_sampled(images, pass->context, sampling);
+        if (!stand_in_name(texture))
+            continue;
+        if ((sampling->unit != active &&
+             !GT_PASS_EMIT(pass, call, glActiveTexture, GL_TEXTURE0 + sampling->unit)) ||
+            !bind(pass, call, texture, is_real))
+            return false;
+        active = sampling->unit;
+    }
+    return active == pass->context->active_unit ||
+           GT_PASS_EMIT(pass, call, glActiveTexture, GL_TEXTURE0 + pass->context->active_unit);
+}
+
+/* Both textures get a parameter, but one that changes nothing goes only to whichever is bound. */
+static bool set_parameter(gt_pass *pass, const gt_call *call, const gt_object *texture)
+{
+    double value;
+    uint32_t name = gt_call_parameter(call, &value);
+    gt_map *known = &((gt_stand_ins *)pass->data)->parameters;
+    uint64_t key = (uint64_t)texture->index << 32 | name;
+    const gt_map_entry *former = gt_map_find(known, key);
+    if (former && former->value == gt_from_double(value) && name != GL_TEXTURE_BORDER_COLOR)
+        return gt_pass_keep(pass, call);
+    if (!gt_map_put(known, key, gt_from_double(value)))
+        return gt_fail_memory(pass->error);
+    bool is_real_bound = gt_scope_picks_draws(pass->scope);
+    gt_draft copy;
+    gt_draft_copy(&copy, call)->flags = GT_CALL_ADDED;
+    return gt_pass_keep(pass, call) && bind(pass, call, texture, !is_real_bound) &&
+           gt_pass_emit(pass, &copy.call) && bind(pass, call, texture, is_real_bound);
+}
+
+static bool bind_texture(gt_pass *pass, const gt_call *call)
+{
+    const gt_images *images = &((gt_stand_ins *)pass->data)->images;
+    if (images->born)
+        return gt_pass_keep(pass, call) && make_stand_in(pass, call, images->born);
+    uint32_t name = stand_in_name(gt_images_named(images, pass->context, GT_HANDLE_TEXTURE,
+                                                  GT_ARG(call, glBindTexture, texture)));
+    if (!name || gt_scope_picks_draws(pass->scope))
+        return gt_pass_keep(pass, call);
+    gt_draft draft;
+    GT_ARG(gt_draft_copy(&draft, call), glBindTexture, texture) = name;
+    return gt_pass_emit(pass, &draft.call);
+}
+
+bool gt_stand_ins_rewrite(gt_pass *pass, const gt_call *call)
+{
+    gt_images *images = &((gt_stand_ins *)pass->data)->images;
+    bool picks_draws = gt_scope_picks_draws(pass->scope);
+    double value;
+    if ((gt_canonical(call) == GT_FN_glDeleteTextures && !delete_stand_ins(pass, call)) ||
+        !gt_images_follow(images, pass, call))
+        return false;
+    if (gt_canonical(call) == GT_FN_glBindTexture)
+        return bind_texture(pass, call);
+    if (picks_draws && pass->context && gt_call_samples(call) && gt_pass_covers(pass, call))
+        return bind_for_draw(pass, call, false) && gt_pass_keep(pass, call) &&
+               bind_for_draw(pass, call, true);
+    const gt_object *texture = gt_images_subject(images, pass->context, call);
+    if (!stand_in_name(texture))
+        return gt_pass_keep(pass, call);
+    if (gt_call_parameter(call, &value))
+        return set_parameter(pass, call, texture);
+    if (picks_draws)
+        return gt_pass_keep(pass, call);
+    return bind(pass, call, texture, true) && gt_pass_keep(pass, call) &&
+           bind(pass, call, texture, false);
+}
+
+static void free_stand_in(void *own)
+{
+    gt_bytes_free(&((stand_in *)own)->miniature.texels);
+    free(own);
+}
+
+void gt_stand_ins_stop(gt_pass *pass)
+{
+    gt_stand_ins *all = pass->data;
+    gt_images_free(&all->images, free_stand_in);
+    gt_map_free(&all->parameters);
+}

@@ -1,0 +1,24 @@
+/* Drops GLES calls that wait for the device, and still submits the work that they waited for. */
+#ifndef GT_ANALYZER_REWRITE_WAITS_H
+#define GT_ANALYZER_REWRITE_WAITS_H
+
+#include "analyzer/pass.h"
+
+/* Starts zeroed. */
+typedef struct gt_waits {
+    gt_map unsubmitted; /* the contexts with work since their last flush */
+    unsigned dropped;   /* waits for such work, in this frame */
+} gt_waits;
+
+/* The set-up of a trimmed trace keeps its waits, or its work would spill into the first frame. */
+static inline bool gt_waits_may_drop(const gt_pass *pass, const gt_call *call)
+{
+    return !(call->flags & GT_CALL_SETUP) && gt_pass_covers(pass, call);
+}
+
+/* Every call goes to one of these two. */
+bool gt_waits_keep(gt_waits *waits, gt_pass *pass, const gt_call *call);
+bool gt_waits_drop(gt_waits *waits, gt_pass *pass, const gt_call *call);
+void gt_waits_free(gt_waits *waits);
+
+#endif

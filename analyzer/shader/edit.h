@@ -1,0 +1,30 @@
+/* Changes to a parsed shader. They hang on its tokens, and the tree stays as it was. */
+#ifndef GT_ANALYZER_SHADER_EDIT_H
+#define GT_ANALYZER_SHADER_EDIT_H
+
+#include "analyzer/shader/glsl.h"
+
+/* No text is copied, so it must be a literal or lie in the arena. */
+void gt_glsl_replace(gt_glsl *shader, uint32_t first, uint32_t last, const char *text);
+/* Goes inside what was put around the same tokens earlier, as suits a walk from the root. */
+void gt_glsl_surround(gt_glsl *shader, const gt_node *node, const char *before, const char *after);
+void gt_glsl_insert(gt_glsl *shader, uint32_t token, const char *before);
+const char *gt_glsl_node_text(gt_glsl *shader, const gt_node *node);
+/* A name that nothing in the shader has, nor in another stage's rewrite. */
+const char *gt_glsl_new_name(gt_glsl *shader, const char *stem);
+/* A float uniform that is never set. It is 0, which the compiler cannot know. */
+const char *gt_glsl_zero(gt_glsl *shader);
+/* Renames the entry function, and gives its old name to a new one with this body. */
+void gt_glsl_wrap(gt_glsl *shader, const char *new_name, const char *body);
+
+/* These give statements that treat the chosen parts of an input or output, scalar by scalar. */
+const char *gt_glsl_add_up(gt_glsl *shader, const gt_symbol *variable, uint64_t parts,
+                           const char *sum);
+/* With a `count`, each scalar gets a slightly different value, or a linker would merge them. */
+const char *gt_glsl_fill(gt_glsl *shader, const gt_symbol *variable, uint64_t parts,
+                         const char *value, unsigned *count);
+/* An expression that is 0.0 even if `value` is not a number, but for which it must be computed. */
+const char *gt_glsl_keep_alive(gt_glsl *shader, const char *value);
+const char *gt_glsl_join(gt_glsl *shader, const char *first, const char *second);
+
+#endif

@@ -1,0 +1,33 @@
+/* What the relinker knows of each shader and program. */
+#ifndef GT_ANALYZER_SHADER_RECORDS_H
+#define GT_ANALYZER_SHADER_RECORDS_H
+
+#include "analyzer/shader/twins.h"
+
+enum {
+    GT_DRAWS_INSIDE = 1,
+    GT_DRAWS_OUTSIDE = 2
+};
+
+typedef struct gt_shader_record {
+    char *compiled;   /* the source that the app last compiled, which is what a link uses */
+    bool is_replaced; /* the output has compiled another since */
+} gt_shader_record;
+
+typedef struct gt_program_record {
+    bool is_separable, has_feedback, has_bound_outputs;
+    bool is_rewritten;
+    uint64_t link_position;
+    gt_twins twins;
+} gt_program_record;
+
+/* Takes in each call that has a context. */
+bool gt_records_track(gt_pass *pass, const gt_call *call);
+/* These give NULL for what is not known. */
+gt_program_record *gt_records_program(const gt_pass *pass, uint64_t name);
+gt_shader_record *gt_records_shader(const gt_pass *pass, uint64_t name);
+gt_program_record *gt_records_linked(const gt_pass *pass, const gt_call *call);
+/* The GT_DRAWS_* bits of the link at hand: on which sides of the scope its draws are. */
+uint64_t gt_records_sides(const gt_pass *pass, uint32_t name);
+
+#endif

@@ -1,0 +1,36 @@
+/* The frame of every shader pass: it swaps rewritten sources in when a program is linked.
+ *
+ * A program whose draws are all in the scope is changed in place. One with draws on both sides gets
+ * a rewritten twin, which the draws in the scope use. */
+#ifndef GT_ANALYZER_SHADER_RELINK_H
+#define GT_ANALYZER_SHADER_RELINK_H
+
+#include "analyzer/pass.h"
+#include "analyzer/shader/edit.h"
+#include "analyzer/shader/linking.h"
+#include "analyzer/shader/rewrites.h"
+
+/* The first member of the pass's data. */
+typedef struct gt_relinker {
+    uint32_t stage;
+    gt_glsl_visitor rewrite;
+    double option;
+    bool needs_points; /* only draws of points count; set before gt_relinker_start */
+    /* The rest is private. */
+    gt_map programs, shaders; /* by share group and name */
+    gt_map sides;             /* by a link's position: where its draws are */
+    gt_map twins_in_use;      /* by a context's serial */
+    uint32_t name_bits;       /* all that the input's programs have */
+} gt_relinker;
+
+/* For a pass's `start`. The other three are its hooks. */
+bool gt_relinker_start(gt_pass *pass, uint32_t stage, gt_glsl_visitor rewrite);
+bool gt_relinker_survey(gt_pass *pass, const gt_call *call);
+bool gt_relinker_rewrite(gt_pass *pass, const gt_call *call);
+void gt_relinker_stop(gt_pass *pass);
+
+#define GT_RELINKER_HOOKS                                                                          \
+    .data_size = sizeof(gt_relinker), .survey = gt_relinker_survey,                                \
+    .rewrite = gt_relinker_rewrite, .stop = gt_relinker_stop
+
+#endif

@@ -1,0 +1,69 @@
+/* Gathers the uses of a source's uniforms over all of its variants. */
+#include "analyzer/shader/samplers.h"
+
+#include "analyzer/shader/macros.h"
+#include "analyzer/shader/variants.h"
+#include "base/hash.h"
+
+/* The members of a structure and the elements of an array count as one. */
+static uint64_t key_of(const char *name)
+{
+    return gt_hash(name, strcspn(name, ".["), 0);
+}
+
+static gt_sampler_use *use_of(gt_glsl *shader, gt_map *uses, const gt_symbol *uniform)
+{
+    gt_sampler_use *use = gt_map_object(uses, key_of(uniform->name->text), sizeof *use);
+    if (!use)
+        gt_glsl_refuse(shader, 0, "out of memory");
+    return use;
+}
+
+static void note_binding(gt_glsl *shader, const gt_node *declaration, gt_sampler_use *use)
+{
+    for (uint32_t i = declaration->first; i + 3 < declaration->token; i++) {
+        if (strcmp(gt_glsl_text(shader, i), "binding") != 0)
+            continue;
+        int64_t number;
+        bool is_plain = gt_integer_literal(gt_glsl_text(shader, i + 2), &number) &&
+                        gt_is_among(gt_glsl_text(shader, i + 3), ", )");
+        bool agrees = !use->has_binding || use->binding == number;
+        use->binding = is_plain && agrees ? (uint32_t)number : GT_BINDING_UNKNOWN;
+        use->has_binding = true;
+    }
+}
+
+static void gather(gt_glsl *shader, void *uses)
+{
+    bool fetches_any = false;
+    GT_FOR_EACH_REACHED (node, shader) {
+        if (node->kind == GT_NODE_DECLARATOR && node->symbol->storage == GT_STORAGE_UNIFORM)
+            note_binding(shader, node->parent, use_of(shader, uses, node->symbol));
+        if (node->kind != GT_NODE_CALL || node->symbol || !node->child ||
+            !gt_starts_with(gt_glsl_text(shader, node->token), "texelFetch"))
+            continue;
+        const gt_symbol *sampler = gt_node_target(node->child);
+        if (sampler && sampler->storage == GT_STORAGE_UNIFORM)
+            use_of(shader, uses, sampler)->is_fetched = true;
+        else
+            fetches_any = true; /* through a parameter */
+    }
+    GT_FOR_EACH_SYMBOL (symbol, shader->globals) {
+        if (symbol->storage != GT_STORAGE_UNIFORM || !symbol->used_parts)
+            continue;
+        gt_sampler_use *use = use_of(shader, uses, symbol);
+        use->is_read = true;
+        use->is_fetched |= fetches_any;
+    }
+}
+
+bool gt_sampler_uses_of(uint32_t type, const char *source, gt_map *uses)
+{
+    gt_glsl_result result;
+    return gt_glsl_visit(type, source, gather, uses, &result);
+}
+
+const gt_sampler_use *gt_sampler_use_of(const gt_map *uses, const char *name)
+{
+    return gt_map_get(uses, key_of(name));
+}

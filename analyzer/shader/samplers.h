@@ -1,0 +1,20 @@
+/* How a shader uses its uniforms as samplers. Only code that `main` can reach counts. */
+#ifndef GT_ANALYZER_SHADER_SAMPLERS_H
+#define GT_ANALYZER_SHADER_SAMPLERS_H
+
+#include "base/map.h"
+
+#define GT_BINDING_UNKNOWN UINT32_MAX
+
+typedef struct gt_sampler_use {
+    bool is_read, is_fetched; /* the second by texelFetch */
+    bool has_binding;
+    uint32_t binding; /* from its layout; GT_BINDING_UNKNOWN unless that is one plain number */
+} gt_sampler_use;
+
+/* Fills `uses`, which owns its objects. False if the source cannot be parsed. */
+bool gt_sampler_uses_of(uint32_t type, const char *source, gt_map *uses);
+/* `name` is as the driver lists it, as in "lights[1].shadow". NULL if the shader lacks it. */
+const gt_sampler_use *gt_sampler_use_of(const gt_map *uses, const char *name);
+
+#endif

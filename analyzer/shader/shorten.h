@@ -1,0 +1,11 @@
+/* Cuts long computations short, and leaves short ones exact. */
+#ifndef GT_ANALYZER_SHADER_SHORTEN_H
+#define GT_ANALYZER_SHADER_SHORTEN_H
+
+#include "analyzer/shader/glsl.h"
+
+/* Afterwards a variable's `cost` counts the operations on the longest way to its value, and it
+ * `is_marked` if something on the way was cut. */
+void gt_glsl_shorten(gt_glsl *shader);
+
+#endif

@@ -1,0 +1,23 @@
+/* Reads and rewrites a source for every driver at once.
+ *
+ * Only the driver knows its extension macros and GL_FRAGMENT_PRECISION_HIGH, and a trace may be
+ * rewritten with no driver at hand. So a source that tests them is parsed once for each outcome,
+ * and the rewritten variants are joined by #ifdef, for the driver to choose among. */
+#ifndef GT_ANALYZER_SHADER_VARIANTS_H
+#define GT_ANALYZER_SHADER_VARIANTS_H
+
+#include "analyzer/shader/glsl.h"
+
+/* Sees one variant, which it may edit, or refuse with gt_glsl_refuse. */
+typedef void (*gt_glsl_visitor)(gt_glsl *shader, void *user);
+
+typedef struct gt_glsl_result {
+    char *source;    /* rewritten, for the caller to free; NULL if nothing was changed */
+    gt_error reason; /* why it was refused, or else any part that was left alone */
+} gt_glsl_result;
+
+/* False if any variant was refused. */
+bool gt_glsl_visit(uint32_t stage, const char *source, gt_glsl_visitor visitor, void *user,
+                   gt_glsl_result *result);
+
+#endif

@@ -1,0 +1,12 @@
+/* The stages' names. */
+#include "analyzer/stage.h"
+
+const char *gt_stage_name(gt_stage stage)
+{
+    static const char *const names[GT_STAGE_COUNT] = {
+        "readback",      "fragment-ops",  "texture",    "fragment-shader", "rasterizer",
+        "vertex-shader", "state-changes", "draw-calls", "uploads",         "kernel",
+        "transfer",      "sync",          "launch",     "build",           "cpu",
+        "paced",         "inconclusive"};
+    return names[stage];
+}

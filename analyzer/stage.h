@@ -1,0 +1,30 @@
+/* What can limit an app. */
+#ifndef GT_ANALYZER_STAGE_H
+#define GT_ANALYZER_STAGE_H
+
+/* GLES from the back of the pipeline to the front, then OpenCL, then what both share. */
+typedef enum gt_stage {
+    GT_STAGE_READBACK,
+    GT_STAGE_FRAGMENT_OPS,
+    GT_STAGE_TEXTURE,
+    GT_STAGE_FRAGMENT_SHADER,
+    GT_STAGE_RASTERIZER,
+    GT_STAGE_VERTEX_SHADER,
+    GT_STAGE_STATE_CHANGES,
+    GT_STAGE_DRAW_CALLS,
+    GT_STAGE_UPLOADS,
+    GT_STAGE_KERNEL,
+    GT_STAGE_TRANSFER,
+    GT_STAGE_SYNC,
+    GT_STAGE_LAUNCH,
+    GT_STAGE_BUILD,
+    GT_STAGE_CPU,
+    GT_STAGE_PACED,
+    GT_STAGE_INCONCLUSIVE,
+    GT_STAGE_COUNT
+} gt_stage;
+
+/* The name that JSON and the command line use. */
+const char *gt_stage_name(gt_stage stage);
+
+#endif

@@ -1,0 +1,153 @@
+/* Lists the objects and the call sites that a clip's frames use. */
+#include "analyzer/study/census.h"
+
+#include "analyzer/verdict/phases.h"
+#include "base/hash.h"
+#include "state/draw.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct counting {
+    gt_census *census;
+    gt_map indices[GT_PART_KIND_COUNT];  /* 1 + a part's index, by its key */
+    size_t previous[GT_PART_KIND_COUNT]; /* the same, for the last call of each kind */
+    float viewport_pixels;
+} counting;
+
+static gt_part *count_use(counting *counting, gt_part_kind kind, uint64_t key, const gt_call *call)
+{
+    gt_parts *parts = &counting->census->parts[kind];
+    gt_map_entry *entry = gt_map_insert(&counting->indices[kind], key);
+    if (!entry || (!entry->value && !GT_ARRAY_ADD(parts)))
+        return NULL;
+    if (!entry->value) {
+        entry->value = parts->count;
+        parts->items[parts->count - 1] =
+            (gt_part){.id = kind < GT_PART_DRAWS ? key : call->number, .call = call->number};
+    }
+    gt_part *part = &parts->items[entry->value - 1];
+    if (gt_role_of(call) != GT_ROLE_DRAW)
+        return part;
+    gt_draw draw = gt_draw_of(call);
+    uint64_t vertices = (uint64_t)draw.count * (uint64_t)draw.instances;
+    part->draws++;
+    if (vertices > part->largest_draw) {
+        part->largest_draw = vertices;
+        part->call = call->number;
+    }
+    return part;
+}
+
+static bool count_call(counting *counting, gt_part_kind kind, uint32_t program, const gt_call *call)
+{
+    uint64_t site = call->flags & GT_CALL_TIMED ? call->times.site : call->function;
+    gt_part *part = count_use(counting, kind, gt_hash(&site, sizeof site, program), call);
+    if (!part)
+        return false;
+    size_t index = (size_t)(part - counting->census->parts[kind].items) + 1;
+    if (counting->previous[kind] != index || !part->numbers.count) {
+        gt_range *range = GT_ARRAY_ADD(&part->numbers);
+        if (!range)
+            return false;
+        range->first = call->number;
+    }
+    part->numbers.items[part->numbers.count - 1].last = call->number;
+    part->program = program;
+    counting->previous[kind] = index;
+    return true;
+}
+
+static bool count_draw(counting *counting, const gt_context *context, const gt_call *call)
+{
+    gt_census *census = counting->census;
+    gt_draw draw = gt_draw_of(call);
+    census->draws++;
+    census->vertices += (double)GT_MAX(draw.count, 0) * (double)GT_MAX(draw.instances, 0);
+    census->pixels = GT_MAX(census->pixels, counting->viewport_pixels);
+    for (size_t unit = 0; unit < GT_MAX_TEXTURE_UNITS; unit++)
+        for (size_t target = 0; target < GT_TEXTURE_TARGET_COUNT; target++)
+            if (context->textures[unit][target] &&
+                !count_use(counting, GT_PART_TEXTURE, context->textures[unit][target], call))
+                return false;
+    return count_use(counting, GT_PART_PROGRAM, context->program, call) &&
+           count_use(counting, GT_PART_FRAMEBUFFER, context->draw_framebuffer, call) &&
+           count_call(counting, GT_PART_DRAWS, context->program, call);
+}
+
+static bool count(counting *counting, const gt_context *context, const gt_call *call)
+{
+    switch (gt_role_of(call)) {
+    case GT_ROLE_DRAW:
+        return count_draw(counting, context, call);
+    case GT_ROLE_UPLOAD:
+    case GT_ROLE_MAP:
+        return count_call(counting, GT_PART_UPLOADS, 0, call);
+    case GT_ROLE_READBACK:
+    case GT_ROLE_SYNC:
+        return count_call(counting, GT_PART_WAITS, 0, call);
+    case GT_ROLE_STATE:
+        if (strstr(gt_function_of(call)->name, "Uniform"))
+            counting->census->uniforms++;
+        else
+            counting->census->other_state++;
+        return true;
+    default:
+        return true;
+    }
+}
+
+bool gt_census_take(gt_census *census, const gt_clip *clip, gt_error *error)
+{
+    gt_source *source = gt_clip_read(clip, error);
+    if (!source)
+        return false;
+    counting counting = {.census = census};
+    gt_state state = {0};
+    bool has_memory = true;
+    for (const gt_call *call; has_memory && (call = source->next(source, error));) {
+        const gt_context *context = gt_state_context(&state, call->thread);
+        gt_follow_viewport(&counting.viewport_pixels, &state, call);
+        if (context && !(call->flags & GT_CALL_SETUP))
+            has_memory = count(&counting, context, call);
+        gt_state_apply(&state, call);
+    }
+    double *sums[] = {&census->draws, &census->vertices, &census->uniforms, &census->other_state};
+    for (size_t i = 0; i < GT_COUNT(sums); i++)
+        *sums[i] /= (double)gt_range_length(clip->frames);
+    for (size_t kind = 0; kind < GT_PART_KIND_COUNT; kind++)
+        gt_map_free(&counting.indices[kind]);
+    gt_state_free(&state);
+    source->close(source);
+    return has_memory ? !gt_failed(error) : gt_fail_memory(error);
+}
+
+void gt_census_free(gt_census *census)
+{
+    for (gt_parts *parts = census->parts; parts < census->parts + GT_PART_KIND_COUNT; parts++) {
+        for (size_t i = 0; i < parts->count; i++)
+            free(parts->items[i].numbers.items);
+        free(parts->items);
+    }
+    *census = (gt_census){0};
+}
+
+gt_scope_kind gt_part_scope_kind(gt_part_kind kind)
+{
+    static const gt_scope_kind objects[] = {GT_SCOPE_PROGRAM, GT_SCOPE_TEXTURE,
+                                            GT_SCOPE_FRAMEBUFFER};
+    return kind < GT_PART_DRAWS ? objects[kind] : GT_SCOPE_DRAW;
+}
+
+void gt_part_print_scope(gt_bytes *out, gt_part_kind kind, const gt_part *part)
+{
+    static const char *const objects[] = {"program", "texture", "framebuffer"};
+    if (kind < GT_PART_DRAWS)
+        gt_bytes_print(out, "%s%s=%" PRIu64, out->size ? "," : "", objects[kind], part->id);
+    for (size_t i = 0; i < part->numbers.count; i++) {
+        gt_range range = part->numbers.items[i];
+        gt_bytes_print(out, "%sdraw=%" PRIu64, out->size ? "," : "", range.first);
+        if (range.last > range.first)
+            gt_bytes_print(out, "-%" PRIu64, range.last);
+    }
+}

@@ -1,0 +1,45 @@
+/* The parts of a clip that could be blamed for its time. */
+#ifndef GT_ANALYZER_STUDY_CENSUS_H
+#define GT_ANALYZER_STUDY_CENSUS_H
+
+#include "analyzer/measure/clip.h"
+#include "analyzer/scope.h"
+
+typedef enum gt_part_kind {
+    GT_PART_PROGRAM,
+    GT_PART_TEXTURE,
+    GT_PART_FRAMEBUFFER,
+    /* These are calls, and a part is all that come from one call site. */
+    GT_PART_DRAWS,
+    GT_PART_UPLOADS,
+    GT_PART_WAITS,
+    GT_PART_KIND_COUNT
+} gt_part_kind;
+
+typedef struct gt_part {
+    uint64_t id;   /* an object's name; for calls, the number of the first */
+    uint64_t call; /* its largest draw, or its first call */
+    uint64_t draws, largest_draw;
+    uint32_t program;           /* of draws */
+    GT_ARRAY(gt_range) numbers; /* of calls, with no other call of their kind within a range */
+} gt_part;
+
+typedef GT_ARRAY(gt_part) gt_parts;
+
+typedef struct gt_census {
+    gt_parts parts[GT_PART_KIND_COUNT]; /* in the order of their first use */
+    /* In a frame: */
+    double draws, vertices;
+    double uniforms, other_state; /* calls that set them */
+    double pixels;                /* of the largest viewport that is drawn to */
+} gt_census;
+
+/* `census` starts zeroed; free it even after a failure. */
+bool gt_census_take(gt_census *census, const gt_clip *clip, gt_error *error);
+void gt_census_free(gt_census *census);
+
+gt_scope_kind gt_part_scope_kind(gt_part_kind kind);
+/* Appends the part to a scope's text. */
+void gt_part_print_scope(gt_bytes *out, gt_part_kind kind, const gt_part *part);
+
+#endif

@@ -1,0 +1,216 @@
+/* Narrows the leading stage's experiment down to the parts that account for its gain.
+ *
+ * Parts are searched in groups. A group is judged by what it costs when the experiment has been
+ * applied to all the others: those variants are fast, and a costly part cannot hide behind another.
+ * What is reported is then measured directly, with the scope that a user would give. */
+#include "analyzer/study/study.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define MAX_GROUPS 5
+#define MAX_SEARCHED 4096
+#define MOST_CALL_RANGES 2048 /* in a scope, which every call is tested against */
+#define LEAST_PART 0.15       /* of the whole experiment's gain */
+#define MOST_PER_SEARCH 3
+
+/* Searches of one stage run in this order. One for draws stays within the first program found. */
+static const struct lead {
+    gt_stage stage;
+    gt_part_kind kind;
+    const char *passes;
+} leads[] = {
+    {GT_STAGE_READBACK, GT_PART_WAITS, GT_NO_WAITS},
+    {GT_STAGE_FRAGMENT_OPS, GT_PART_PROGRAM, "no-draws"},
+    {GT_STAGE_FRAGMENT_OPS, GT_PART_FRAMEBUFFER, "no-draws"},
+    {GT_STAGE_TEXTURE, GT_PART_TEXTURE, "nearest,tiny-textures"},
+    {GT_STAGE_TEXTURE, GT_PART_PROGRAM, "plain-fs"},
+    {GT_STAGE_FRAGMENT_SHADER, GT_PART_PROGRAM, "plain-fs"},
+    {GT_STAGE_FRAGMENT_SHADER, GT_PART_DRAWS, "no-draws"},
+    {GT_STAGE_RASTERIZER, GT_PART_PROGRAM, "primitives=0"},
+    {GT_STAGE_RASTERIZER, GT_PART_DRAWS, "primitives=0"},
+    {GT_STAGE_VERTEX_SHADER, GT_PART_PROGRAM, "plain-vs"},
+    {GT_STAGE_VERTEX_SHADER, GT_PART_DRAWS, "no-draws"},
+    {GT_STAGE_STATE_CHANGES, GT_PART_DRAWS, "no-draws,no-redundant-state"},
+    {GT_STAGE_DRAW_CALLS, GT_PART_DRAWS, "no-draws"},
+    {GT_STAGE_UPLOADS, GT_PART_UPLOADS, "no-uploads"},
+};
+
+typedef struct search {
+    gt_study *study;
+    const struct lead *lead;
+    const gt_part *parts[MAX_SEARCHED];
+    size_t count, found;
+    gt_variant_id all; /* the experiment on every part */
+    double until;
+} search;
+
+typedef struct group {
+    size_t first, count;
+    gt_estimate cost;
+} group;
+
+/* The experiment on the parts inside the group, or on those outside it. */
+static gt_variant_id scoped(search *search, group group, bool is_inside)
+{
+    gt_bytes scope = {0};
+    for (size_t i = 0; i < search->count; i++)
+        if ((i - group.first < group.count) == is_inside)
+            gt_part_print_scope(&scope, search->lead->kind, search->parts[i]);
+    gt_variant_id id = scope.failed ? GT_NO_VARIANT : GT_BASELINE;
+    if (scope.size && !scope.failed)
+        id = gt_bench_add(search->study->bench, search->lead->passes, (const char *)scope.bytes);
+    gt_bytes_free(&scope);
+    return id;
+}
+
+static void accuse(search *search, size_t index)
+{
+    gt_study *study = search->study;
+    const gt_part *part = search->parts[index];
+    gt_variant_id id = scoped(search, (group){.first = index, .count = 1}, true);
+    const char *scope = study->bench->variants[id].scope;
+    if (study->suspect_count == GT_MAX_SUSPECTS || strlen(scope) >= GT_MAX_SCOPE_TEXT)
+        return;
+    gt_suspect *suspect = &study->suspects[study->suspect_count++];
+    double frames = (double)gt_range_length(study->clip->frames);
+    *suspect = (gt_suspect){.variants = {id},
+                            .culprit = {.kind = gt_part_scope_kind(search->lead->kind),
+                                        .id = part->numbers.count ? part->call : part->id,
+                                        .call = part->call,
+                                        .draws = (double)part->draws / frames}};
+    snprintf(suspect->culprit.scope, sizeof suspect->culprit.scope, "%s", scope);
+    snprintf(suspect->culprit.experiment, sizeof suspect->culprit.experiment, "%s",
+             search->lead->passes);
+    search->found++;
+}
+
+static int by_cost(const void *left, const void *right)
+{
+    double a = ((const group *)left)->cost.gain, b = ((const group *)right)->cost.gain;
+    return (a < b) - (a > b);
+}
+
+static size_t weigh_groups(search *search, group whole, group groups[MAX_GROUPS])
+{
+    gt_question questions[MAX_GROUPS];
+    size_t count = GT_MIN(whole.count, MAX_GROUPS);
+    for (size_t i = 0; i < count; i++) {
+        size_t first = whole.count * i / count, end = whole.count * (i + 1) / count;
+        groups[i] = (group){.first = whole.first + first, .count = end - first};
+        questions[i] =
+            (gt_question){scoped(search, groups[i], false), search->all, 2 * GT_PRECISION_ROUGH};
+    }
+    gt_bench *bench = search->study->bench;
+    gt_bench_settle(bench,
+                    &(gt_inquiry){questions, count, .until = gt_part_way(search->until, 0.4)});
+    for (size_t i = 0; i < count; i++)
+        groups[i].cost = gt_bench_saving(bench, questions[i].from, questions[i].to);
+    qsort(groups, count, sizeof *groups, by_cost);
+    return count;
+}
+
+/* Goes depth first, and to the costliest group first. Once there is a culprit, it keeps to its
+ * time.
+ */
+static void narrow(search *search)
+{
+    group pending[8 * MAX_GROUPS] = {{.count = search->count}}, groups[MAX_GROUPS];
+    double least = 0;
+    for (size_t depth = 1; depth && search->found < MOST_PER_SEARCH;) {
+        group at = pending[--depth];
+        if (at.count == 1) {
+            accuse(search, at.first);
+            continue;
+        }
+        if (search->study->suspect_count && gt_seconds() > search->until)
+            continue;
+        size_t count = weigh_groups(search, at, groups);
+        double whole = gt_bench_saving(search->study->bench, GT_BASELINE, search->all).gain;
+        least = fmax(least, fmax(LEAST_PART * whole, GT_PRECISION_ROUGH));
+        while (count--)
+            if (groups[count].cost.gain >= least)
+                pending[depth++] = groups[count];
+    }
+}
+
+/* False if there is nothing to tell apart, or too much. */
+static bool gather(search *search)
+{
+    const gt_study *study = search->study;
+    const gt_parts *parts = &study->census.parts[search->lead->kind];
+    const gt_culprit *first = study->suspect_count ? &study->suspects[0].culprit : NULL;
+    bool is_within =
+        first && first->kind == GT_SCOPE_PROGRAM && search->lead->kind == GT_PART_DRAWS;
+    size_t ranges = 0;
+    for (size_t i = 0; i < parts->count && search->count < MAX_SEARCHED; i++)
+        if (!is_within || parts->items[i].program == first->id) {
+            search->parts[search->count++] = &parts->items[i];
+            ranges += parts->items[i].numbers.count;
+        }
+    return search->count > (first != NULL) && ranges <= MOST_CALL_RANGES;
+}
+
+void gt_find_culprits(gt_study *study, double until)
+{
+    gt_evidence evidence = gt_study_evidence(study);
+    gt_stage stage = gt_decide(&evidence).stage;
+    for (const struct lead *lead = leads; lead < leads + GT_COUNT(leads); lead++) {
+        search search = {.study = study, .lead = lead, .until = until};
+        if (lead->stage != stage || gt_study_is_broken(study, lead->passes) || !gather(&search))
+            continue;
+        search.all = scoped(&search, (group){.count = search.count}, true);
+        narrow(&search);
+    }
+    gt_study_settle(study, gt_ask_culprits, gt_part_way(until, 0.3));
+}
+
+void gt_ask_culprits(gt_study *study, gt_questions *questions)
+{
+    for (size_t i = 0; i < study->suspect_count; i++)
+        gt_ask(questions, GT_BASELINE, study->suspects[i].variants[0], GT_PRECISION_USUAL);
+}
+
+/* Largest first within each kind, and the kinds in the order in which they were searched. */
+bool gt_collect_culprits(gt_study *study)
+{
+    gt_phase *phase = study->phase;
+    for (size_t i = 0; i < study->suspect_count; i++) {
+        gt_culprit culprit = study->suspects[i].culprit;
+        culprit.estimate =
+            gt_bench_saving(study->bench, GT_BASELINE, study->suspects[i].variants[0]);
+        culprit.ms = culprit.estimate.gain * phase->frame_ms;
+        if (!culprit.estimate.pairs || culprit.estimate.low <= 0)
+            continue;
+        gt_culprit *place = GT_ARRAY_ADD(&phase->culprits);
+        if (!place)
+            return false;
+        for (; place > phase->culprits.items && place[-1].ms < culprit.ms &&
+               place[-1].kind == culprit.kind;
+             place--)
+            *place = place[-1];
+        *place = culprit;
+    }
+    return true;
+}
+
+bool gt_place_findings(const gt_trace *trace, gt_gles_result *result, gt_error *error)
+{
+    gt_place_query queries[GT_MAX_PHASES * (GT_MAX_SUSPECTS + GT_MAX_DIVERGENT)];
+    size_t count = 0;
+    for (size_t i = 0; i < result->phases.count; i++) {
+        const gt_phase *phase = &result->phases.items[i];
+        for (size_t k = 0; k < phase->culprits.count; k++) {
+            gt_culprit *culprit = &phase->culprits.items[k];
+            queries[count++] =
+                (gt_place_query){culprit->kind, culprit->id, phase->window, &culprit->place};
+        }
+        for (size_t k = 0; k < phase->divergences.count; k++) {
+            gt_divergence *item = &phase->divergences.items[k];
+            queries[count++] =
+                (gt_place_query){GT_SCOPE_PROGRAM, item->program, phase->window, &item->place};
+        }
+    }
+    return !count || gt_places_find(trace, queries, count, error);
+}

@@ -1,0 +1,53 @@
+/* The rasterizer's two curves: frame time against the share of primitives drawn, with the real
+ * fragment shader and with the plain one. */
+#include "analyzer/study/study.h"
+
+#include <stdio.h>
+
+/* The curves meet if the plain shader saves less than this part of the frame at every point. */
+#define MOST_GAP 0.15
+
+static const double shares[] = {1, 0.5, 0.25};
+
+static gt_variant_id point_variant(gt_study *study, double share, bool is_plain)
+{
+    char primitives[32] = "";
+    if (share < 1)
+        snprintf(primitives, sizeof primitives, "primitives=%g", share);
+    return gt_study_stack(study, is_plain ? "plain-fs" : "", primitives);
+}
+
+void gt_ask_curves(gt_study *study, gt_questions *questions)
+{
+    double precision =
+        study->leader == GT_STAGE_RASTERIZER ? GT_PRECISION_USUAL : GT_PRECISION_ROUGH;
+    for (size_t i = 0; i < 2 * GT_COUNT(shares); i++)
+        gt_ask(questions, GT_BASELINE, point_variant(study, shares[i / 2], i % 2), precision);
+}
+
+/* 0 if it was not measured. */
+static double time_of(gt_study *study, gt_variant_id id, gt_estimate *estimate)
+{
+    *estimate = gt_bench_saving(study->bench, GT_BASELINE, id);
+    bool is_known = estimate->pairs || gt_bench_are_same(study->bench, GT_BASELINE, id);
+    return is_known ? study->phase->frame_ms * (1 - estimate->gain) : 0;
+}
+
+void gt_collect_curves(gt_study *study)
+{
+    gt_curves curves = {.meet = true};
+    for (size_t i = 0; i < GT_COUNT(shares); i++) {
+        gt_variant_id real = point_variant(study, shares[i], false);
+        gt_variant_id plain = point_variant(study, shares[i], true);
+        gt_curve_point point = {.primitives = shares[i]};
+        point.real_ms = time_of(study, real, &point.real);
+        point.plain_ms = time_of(study, plain, &point.plain);
+        if (!point.real_ms || !point.plain.pairs || (i && !point.real.pairs))
+            continue;
+        gt_estimate gap = gt_bench_saving(study->bench, real, plain);
+        curves.meet &= gap.pairs && gap.high < MOST_GAP;
+        curves.points[curves.count++] = point;
+    }
+    if (curves.count > 1)
+        study->phase->curves = curves;
+}

@@ -1,0 +1,190 @@
+/* Splits a trace into phases, and shares the budget out among them. */
+#include "analyzer/study/gles.h"
+
+#include "analyzer/phrase.h"
+#include "analyzer/study/study.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* The main phase also gets the experiments that no verdict needs. */
+#define MAIN_PHASE_WEIGHT 3
+/* A phase that would get no verdict in its own time may borrow from the lesser ones after it. */
+#define MOST_OVERRUN 3
+/* All reading after the first pass comes out of the budget, but leaves this much of it. */
+#define LEAST_MEASURING_SHARE 0.5
+/* For each second of the budget, advice reads what takes a slow core about a fifth of one. */
+#define ADVISED_CALLS 150e3
+#define ADVISED_BYTES 100e6
+#define ADVISED_FRAMES 300  /* at least */
+#define CLOSING_SECONDS 0.5 /* for ending the workers */
+
+typedef struct course {
+    gt_analysis *analysis;
+    gt_gles_result *result;
+    gt_phase_plan plans[GT_MAX_PHASES];
+    gt_clip clips[GT_MAX_PHASES];
+    size_t order[GT_MAX_PHASES], count; /* the longest phase first */
+} course;
+
+/* The first frame of a phase holds its loading. Without times, the count of calls has to do. */
+static double time_in(const gt_timeline *timeline, gt_range frames, bool has_times)
+{
+    double sum = 0;
+    for (size_t i = 0; i < timeline->frames.count; i++) {
+        const gt_frame_facts *frame = &timeline->frames.items[i];
+        if (frame->frame > frames.first && frame->frame <= frames.last)
+            sum += has_times ? frame->ms * frame->is_timed : (double)frame->calls;
+    }
+    return sum;
+}
+
+static bool list_phases(course *course, gt_error *error)
+{
+    gt_gles_result *result = course->result;
+    bool has_times = gt_timeline_typical(&result->timeline, course->analysis->frames).is_timed;
+    double total = 0;
+    for (size_t i = 0; i < course->count; i++) {
+        gt_phase *phase = GT_ARRAY_ADD(&result->phases);
+        if (!phase)
+            return gt_fail_memory(error);
+        phase->frames = course->plans[i].frames;
+        phase->window = course->plans[i].window;
+        phase->capture = gt_timeline_typical(&result->timeline, phase->frames);
+        phase->time_share = fmax(time_in(&result->timeline, phase->frames, has_times), 1e-6);
+        phase->verdict = gt_no_verdict("The time ran out before these frames were replayed.");
+        total += phase->time_share;
+        size_t place = i;
+        for (;
+             place && result->phases.items[course->order[place - 1]].time_share < phase->time_share;
+             place--)
+            course->order[place] = course->order[place - 1];
+        course->order[place] = i;
+    }
+    for (size_t i = 0; i < course->count; i++)
+        result->phases.items[i].time_share /= total;
+    result->main_phase = course->order[0];
+    return true;
+}
+
+static bool plan_course(course *course, gt_error *error)
+{
+    const gt_analysis *analysis = course->analysis;
+    course->count = gt_read_phases(analysis->trace, analysis->frames, course->plans, error);
+    if (!course->count)
+        return false;
+    gt_trimmer *trimmer = gt_clip_trimmer(analysis->trace, error);
+    bool is_cut = trimmer != NULL;
+    for (size_t i = 0; is_cut && i < course->count && !gt_is_interrupted(&analysis->budget); i++)
+        is_cut = gt_clip_open(&course->clips[i], trimmer, course->plans[i].window, error);
+    gt_trimmer_close(trimmer);
+    return is_cut && list_phases(course, error);
+}
+
+static double weight_of(const course *course, size_t rank)
+{
+    double share = course->result->phases.items[course->order[rank]].time_share;
+    return (rank ? 1 : MAIN_PHASE_WEIGHT) * (1 + sqrt(share));
+}
+
+static void study_phase(course *course, size_t rank, gt_error *error)
+{
+    gt_budget *budget = &course->analysis->budget;
+    size_t index = course->order[rank];
+    double weights = 0;
+    for (size_t later = rank; later < course->count; later++)
+        weights += weight_of(course, later);
+    double part = weight_of(course, rank) / weights;
+    gt_study study = {.analysis = course->analysis,
+                      .result = course->result,
+                      .phase = &course->result->phases.items[index],
+                      .clip = &course->clips[index],
+                      .period = course->plans[index].period,
+                      .is_main = !course->result->device[0],
+                      .until = gt_part_way(budget->end, part),
+                      .deadline = gt_part_way(budget->end, fmin(MOST_OVERRUN * part, 1))};
+    if (!gt_study_run(&study, error))
+        study.phase->verdict =
+            gt_no_verdict("These frames could not be replayed: %s.", error->message);
+    else if (study.is_main)
+        course->result->main_phase = index;
+}
+
+/* One phase that cannot be replayed costs only its own verdict. */
+static bool study_phases(course *course, gt_error *error)
+{
+    gt_budget *budget = &course->analysis->budget;
+    gt_gles_result *result = course->result;
+    gt_error first_error = {0};
+    size_t rank = 0;
+    budget->end = fmax(budget->end, gt_seconds() + LEAST_MEASURING_SHARE * budget->seconds);
+    budget->end -= fmin(budget->seconds / 20, CLOSING_SECONDS);
+    for (; rank < course->count && !gt_is_interrupted(budget) && gt_seconds() < budget->end;
+         rank++) {
+        gt_error phase_error = {0};
+        study_phase(course, rank, &phase_error);
+        if (!gt_failed(&first_error))
+            first_error = phase_error;
+    }
+    if (gt_is_interrupted(budget))
+        return true;
+    if (!result->device[0] && gt_failed(&first_error))
+        return gt_fail(error, "cannot replay %s: %s", course->analysis->trace->path,
+                       first_error.message);
+    if (rank < course->count)
+        gt_notes_add(&result->notes,
+                     "The time ran out before %s; --budget %.0f should reach them all.",
+                     gt_say_count(course->count - rank, "phase").text,
+                     ceil(budget->seconds * (double)course->count / (double)GT_MAX(rank, 1)));
+    return true;
+}
+
+/* The app's own time is shown for the phase that the verdict is about. */
+static bool narrow_gaps(const gt_trace *trace, gt_gles_result *result, gt_error *error)
+{
+    const gt_phase *phase = &result->phases.items[result->main_phase];
+    gt_timeline narrow = {0};
+    if (result->phases.count < 2)
+        return true;
+    bool is_read = gt_timeline_read(&narrow, trace, phase->frames, error);
+    memcpy(result->timeline.gaps, narrow.gaps, sizeof narrow.gaps);
+    result->timeline.gap_count = narrow.gap_count;
+    gt_timeline_free(&narrow);
+    return is_read;
+}
+
+/* Going by sizes and not by the clock gives the same advice every time. */
+static bool collect_advice(const gt_analysis *analysis, gt_gles_result *result, gt_error *error)
+{
+    const gt_trace *trace = analysis->trace;
+    gt_range frames = analysis->frames;
+    double needed = (double)trace->calls / ADVISED_CALLS + (double)trace->bulk_size / ADVISED_BYTES;
+    double count = fmax((double)trace->frames * analysis->budget.seconds / needed, ADVISED_FRAMES);
+    if (!analysis->is_static && count < (double)gt_range_length(frames)) {
+        frames.last = frames.first + (uint64_t)count - 1;
+        gt_notes_add(&result->notes, "The advice covers frames %ju-%ju; --static reads them all.",
+                     (uintmax_t)frames.first, (uintmax_t)frames.last);
+    }
+    return gt_advice_collect(&result->advice, trace, frames, error);
+}
+
+bool gt_analyze_gles(gt_analysis *analysis, gt_gles_result *result, gt_error *error)
+{
+    const gt_trace *trace = analysis->trace;
+    const char *recorder = gt_trace_property(trace, "gles.device");
+    snprintf(result->capture_device, sizeof result->capture_device, "%s", recorder ? recorder : "");
+    if (!gt_timeline_read(&result->timeline, trace, analysis->frames, error))
+        return false;
+    analysis->budget.end = gt_seconds() + analysis->budget.seconds;
+    if (!collect_advice(analysis, result, error))
+        return false;
+    if (analysis->is_static)
+        return true;
+    course course = {.analysis = analysis, .result = result};
+    bool is_done = plan_course(&course, error) && study_phases(&course, error) &&
+                   narrow_gaps(trace, result, error) && gt_place_findings(trace, result, error);
+    for (size_t i = 0; i < course.count; i++)
+        gt_clip_close(&course.clips[i]);
+    return is_done;
+}

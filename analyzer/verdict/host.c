@@ -1,0 +1,172 @@
+/* The first rows of the decision: whether the app, rather than the device, sets the pace. */
+#include "analyzer/verdict/evidence.h"
+
+#include "analyzer/measure/statistics.h"
+#include "analyzer/phrase.h"
+
+#include <math.h>
+
+#define MAX_SAMPLES 1023
+#define NEARLY_EVERY_FRAME 0.2 /* the quantile of a time that counts as always there */
+/* In parts of the app's own frame. */
+#define LEAST_IDLE 0.25
+#define LEAST_BUSY 0.35
+#define MOST_PACED_IRREGULARITY 0.15
+#define REFRESH_TOLERANCE 0.02
+/* The shim times only its long work. What is left, the clock readings included, lies between the
+ * calls, and in a frame of many cheap ones it outweighs all that the app does there. */
+#define TRACING_MS_PER_TIMED_CALL 0.0004
+#define TRACING_MS_PER_UNTIMED_CALL 0.0001
+#define SURE_TRACING_FACTOR 3 /* allows for a slow processor */
+/* In parts of the replayed frame. */
+#define SURE_FACTOR 1.5
+
+/* The two series are independent, so any way of pairing them is as good as another. */
+static gt_estimate replay_gain(const double *app_ms, size_t app_count, const double *replayed_ms,
+                               size_t replayed_count)
+{
+    gt_pair pairs[GT_MAX_PAIRS];
+    size_t count = GT_MIN(GT_MIN(app_count, replayed_count), GT_MAX_PAIRS);
+    for (size_t i = 0; i < count; i++) {
+        double ms = app_ms[i * app_count / count];
+        pairs[i] = (gt_pair){ms, ms, replayed_ms[i * replayed_count / count]};
+    }
+    return gt_estimate_saving(pairs, count, (gt_allowance){1, GT_LEAST_COPY_SPREAD});
+}
+
+gt_host_evidence gt_host_evidence_of(const gt_timeline *timeline, gt_range frames, double driver_ms,
+                                     const double *replayed_ms, size_t replayed_count)
+{
+    gt_frame_facts typical = gt_timeline_typical(timeline, frames);
+    double times[MAX_SAMPLES], sleeps[MAX_SAMPLES];
+    size_t count = 0, step = ((frames.last - frames.first) / MAX_SAMPLES + 1) | 1;
+    for (size_t i = 0; i < timeline->frames.count && count < MAX_SAMPLES; i += step) {
+        const gt_frame_facts *frame = &timeline->frames.items[i];
+        if (frame->is_timed && frame->ms > 0 && frame->frame >= frames.first &&
+            frame->frame <= frames.last) {
+            times[count] = frame->ms;
+            sleeps[count++] = frame->spent_ms[GT_SPENT_ASLEEP];
+        }
+    }
+    if (!typical.is_timed || typical.ms <= 0)
+        return (gt_host_evidence){0};
+    gt_estimate gain = replay_gain(times, count, replayed_ms, replayed_count);
+    double range = gt_quantile(times, count, 0.75) - gt_quantile(times, count, 0.25);
+    double untimed = (double)typical.untimed_calls;
+    double tracing_ms = TRACING_MS_PER_TIMED_CALL * fmax((double)typical.calls - untimed, 0) +
+                        TRACING_MS_PER_UNTIMED_CALL * untimed;
+    double busy_ms = typical.spent_ms[GT_SPENT_BUSY] - driver_ms - tracing_ms;
+    return (gt_host_evidence){.frame_ms = typical.ms,
+                              .irregularity = range / typical.ms,
+                              .busy_ms = fmax(busy_ms, 0),
+                              .tracing_ms = tracing_ms,
+                              .asleep_ms = gt_quantile(sleeps, count, NEARLY_EVERY_FRAME),
+                              .swap_idle_ms = typical.swap_idle_ms,
+                              .wants_vsync = typical.swap_interval > 0,
+                              .gain = gain};
+}
+
+/* A swap also waits for a busy device, but not in step with a display. */
+static bool waits_for_vsync(const gt_host_evidence *host)
+{
+    static const double rates[] = {24, 25, 30, 45, 50, 60, 72, 75, 90, 100, 120, 144, 165, 240};
+    bool is_in_step = false;
+    for (size_t i = 0; i < GT_COUNT(rates); i++)
+        is_in_step |= fabs(host->frame_ms * rates[i] / 1000 - 1) < REFRESH_TOLERANCE;
+    return host->wants_vsync && is_in_step && host->irregularity < MOST_PACED_IRREGULARITY;
+}
+
+static double idle_ms(const gt_host_evidence *host)
+{
+    return host->asleep_ms + (waits_for_vsync(host) ? host->swap_idle_ms : 0);
+}
+
+/* A thread that other processes keep off the CPU looks asleep too, for a time that is in proportion
+ * to its work and differs from frame to frame. */
+static bool may_be_preempted(const gt_host_evidence *host)
+{
+    return host->irregularity > MOST_PACED_IRREGULARITY && 8 * host->busy_ms > host->asleep_ms;
+}
+
+static bool is_paced(const gt_evidence *evidence)
+{
+    const gt_host_evidence *host = &evidence->host;
+    return idle_ms(host) >= LEAST_IDLE * host->frame_ms && !may_be_preempted(host) &&
+           evidence->frame_ms <= (1 - LEAST_IDLE) * host->frame_ms;
+}
+
+/* The second test keeps a fast device from making any app of a slow one look CPU-bound. */
+static bool is_cpu_bound(const gt_evidence *evidence)
+{
+    const gt_host_evidence *host = &evidence->host;
+    double awake_ms = host->frame_ms - host->asleep_ms;
+    return host->busy_ms > evidence->frame_ms &&
+           (host->busy_ms >= LEAST_BUSY * awake_ms || may_be_preempted(host));
+}
+
+static gt_verdict name_paced(const gt_evidence *evidence)
+{
+    const gt_host_evidence *host = &evidence->host;
+    gt_verdict verdict =
+        gt_no_verdict("The app %s for %s of its %s frame, and the device needs only %s.",
+                      idle_ms(host) > 2 * host->asleep_ms ? "waits for vsync" : "sleeps or waits",
+                      gt_say_ms(idle_ms(host)).text, gt_say_ms(host->frame_ms).text,
+                      gt_say_ms(evidence->frame_ms).text);
+    verdict.stage = GT_STAGE_PACED;
+    verdict.headroom = fmin(idle_ms(host), host->frame_ms - evidence->frame_ms) / host->frame_ms;
+    bool is_sure =
+        host->frame_ms > SURE_FACTOR * evidence->frame_ms &&
+        (idle_ms(host) > 8 * host->busy_ms || host->irregularity < MOST_PACED_IRREGULARITY / 5);
+    verdict.confidence = is_sure ? GT_CONFIDENCE_HIGH : GT_CONFIDENCE_MEDIUM;
+    return verdict;
+}
+
+static gt_verdict name_cpu(const gt_evidence *evidence)
+{
+    const gt_host_evidence *host = &evidence->host;
+    gt_verdict verdict = gt_no_verdict(
+        "The app works for %s a frame between its calls, and the device needs only %s.",
+        gt_say_ms(host->busy_ms).text, gt_say_ms(evidence->frame_ms).text);
+    verdict.stage = GT_STAGE_CPU;
+    if (!evidence->is_other_device) {
+        verdict.gain = host->gain;
+        verdict.next_frame_ms = evidence->frame_ms;
+    }
+    bool is_sure = host->busy_ms > SURE_FACTOR * evidence->frame_ms &&
+                   host->busy_ms > SURE_TRACING_FACTOR * host->tracing_ms &&
+                   host->asleep_ms < LEAST_IDLE * host->frame_ms;
+    verdict.confidence = is_sure ? GT_CONFIDENCE_HIGH : GT_CONFIDENCE_MEDIUM;
+    return verdict;
+}
+
+static void qualify(gt_verdict *verdict, gt_confidence most, const char *caveat)
+{
+    gt_verdict worded = gt_no_verdict("%s %s", verdict->reason, caveat);
+    memcpy(verdict->reason, worded.reason, sizeof verdict->reason);
+    verdict->confidence = GT_MIN(verdict->confidence, most);
+}
+
+gt_verdict gt_decide(const gt_evidence *evidence)
+{
+    const gt_host_evidence *host = &evidence->host;
+    gt_verdict replay = gt_decide_replay(evidence);
+    if (!host->frame_ms || !(is_paced(evidence) || is_cpu_bound(evidence))) {
+        bool is_close = !evidence->is_other_device && replay.stage != GT_STAGE_INCONCLUSIVE &&
+                        SURE_FACTOR * host->busy_ms > evidence->frame_ms;
+        if (is_close)
+            qualify(&replay, GT_CONFIDENCE_MEDIUM, "The app's own work takes about as long.");
+        if (is_close || (!evidence->is_other_device && replay.next_frame_ms > 0 &&
+                         host->busy_ms > fmax(replay.next_frame_ms, evidence->frame_ms / 10)))
+            replay.next = GT_STAGE_CPU;
+        return replay;
+    }
+    gt_verdict verdict = is_paced(evidence) ? name_paced(evidence) : name_cpu(evidence);
+    verdict.next = replay.stage;
+    if (evidence->is_other_device)
+        qualify(
+            &verdict, GT_CONFIDENCE_MEDIUM,
+            "The app's times are from the machine that recorded it, the device's from this one.");
+    if (evidence->is_unfaithful)
+        qualify(&verdict, GT_CONFIDENCE_LOW, "The replay did not do all that the app did.");
+    return verdict;
+}

@@ -1,0 +1,88 @@
+/* Reads what each frame of a trace asks of the device. */
+#include "analyzer/verdict/phases.h"
+
+#include "analyzer/capture/walk.h"
+#include "base/hash.h"
+#include "state/draw.h"
+
+#include <stdlib.h>
+
+typedef struct reading {
+    GT_ARRAY(gt_frame_shape) shapes;
+    uint64_t first_frame;
+    gt_frame_shape shape; /* of the frame at hand */
+    float viewport_pixels;
+} reading;
+
+void gt_follow_viewport(float *pixels, const gt_state *state, const gt_call *call)
+{
+    if (gt_canonical(call) == GT_FN_glViewport) {
+        *pixels = (float)(uint16_t)GT_ARG(call, glViewport, width) *
+                  (float)(uint16_t)GT_ARG(call, glViewport, height);
+    } else if (*pixels == 0 && gt_role_of(call) == GT_ROLE_DRAW) {
+        const gt_context *context = gt_state_context(state, call->thread);
+        const gt_surface *surface =
+            context ? gt_map_get(&state->surfaces, context->draw_surface) : NULL;
+        *pixels = surface ? (float)surface->size.width * (float)surface->size.height : 0;
+    }
+}
+
+static void add_draw(reading *reading, const gt_context *context, const gt_call *call)
+{
+    gt_frame_shape *shape = &reading->shape;
+    uint64_t key = gt_object_key(context, GT_HANDLE_PROGRAM, context->program);
+    uint64_t bit = gt_hash(&key, sizeof key, 0) % (64 * GT_COUNT(shape->programs));
+    shape->programs[bit / 64] |= UINT64_C(1) << bit % 64;
+    shape->amounts[GT_AMOUNT_PIXELS] =
+        GT_MAX(shape->amounts[GT_AMOUNT_PIXELS], reading->viewport_pixels);
+    if (gt_role_of(call) == GT_ROLE_DRAW) {
+        gt_draw draw = gt_draw_of(call);
+        shape->amounts[GT_AMOUNT_VERTICES] +=
+            (float)GT_MAX(draw.count, 0) * (float)GT_MAX(draw.instances, 0);
+    }
+}
+
+static void add_call(reading *reading, const gt_context *context, const gt_call *call)
+{
+    gt_frame_shape *shape = &reading->shape;
+    gt_role role = gt_role_of(call);
+    shape->amounts[GT_AMOUNT_CALLS]++;
+    shape->amounts[GT_AMOUNT_WAITS] += role == GT_ROLE_READBACK || role == GT_ROLE_SYNC;
+    shape->sets_up |= role == GT_ROLE_COMPILE || gt_canonical(call) == GT_FN_eglCreateContext;
+    shape->amounts[GT_AMOUNT_DRAWS] += role == GT_ROLE_DRAW || role == GT_ROLE_DISPATCH;
+    if (context && (role == GT_ROLE_DRAW || role == GT_ROLE_DISPATCH))
+        add_draw(reading, context, call);
+    if (role == GT_ROLE_UPLOAD || role == GT_ROLE_MAP || role == GT_ROLE_DRAW)
+        for (uint32_t i = 0; i < call->data_count; i++)
+            shape->amounts[GT_AMOUNT_UPLOADED] += (float)call->data[i].size;
+}
+
+static bool visit(void *user, const gt_state *state, const gt_context *context, const gt_call *call)
+{
+    reading *reading = user;
+    gt_follow_viewport(&reading->viewport_pixels, state, call);
+    if (call->frame < reading->first_frame || call->flags & GT_CALL_SETUP)
+        return true;
+    add_call(reading, context, call);
+    if (!(call->flags & GT_CALL_FRAME_END))
+        return true;
+    gt_frame_shape *added = GT_ARRAY_ADD(&reading->shapes);
+    if (added)
+        *added = reading->shape;
+    reading->shape = (gt_frame_shape){0};
+    return added != NULL;
+}
+
+size_t gt_read_phases(const gt_trace *trace, gt_range frames, gt_phase_plan plans[GT_MAX_PHASES],
+                      gt_error *error)
+{
+    reading reading = {.first_frame = frames.first};
+    size_t count = 0;
+    if (gt_walk(trace, frames.last, GT_KEEP_NOTHING, visit, &reading, error))
+        count = gt_plan_phases(reading.shapes.items, reading.shapes.count, frames.first, plans);
+    if (!count && !gt_failed(error))
+        gt_error_set(error, "%s has no whole frame to replay; record the app for longer",
+                     trace->path);
+    free(reading.shapes.items);
+    return count;
+}
