@@ -1,0 +1,94 @@
+# `make` builds build/gputrace and build/libgputrace.so, and installs nothing.
+# The other targets are in make/. Sources are found by folder, so a new file needs no line here.
+
+BUILD ?= build
+PYTHON ?= python3
+PKG_CONFIG ?= pkg-config
+CFLAGS ?= -O2 -g
+REGISTRY_DIR ?= /usr/share/khronos-api
+HEADERS_DIR ?= /usr/include
+# CI sets this to -Werror.
+WERROR ?=
+
+GENERATED := $(BUILD)/generated
+OWN_CPPFLAGS := -I. -Iinclude -I$(BUILD) -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300
+OWN_CFLAGS := -std=c11 -Wall -Wextra $(WERROR) -fPIC -fvisibility=hidden -ffunction-sections \
+	-fdata-sections -pthread
+COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(OWN_CFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
+TOOL_LIBS = -lzstd -ljansson -lspng -ldw -ldl -lm
+
+sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.S'))
+objects = $(patsubst %,$(BUILD)/objects/%.o,$(basename $(1)))
+generated = $(patsubst %,$(BUILD)/objects/generated/%.o,$(1))
+
+COMMON_OBJECTS := $(call objects,$(call sources,base api trace state)) \
+	$(call generated,functions enums track_hooks)
+SHIM_OBJECTS := $(call objects,$(call sources,interposer)) \
+	$(call generated,wrappers before_hooks after_hooks)
+TOOL_OBJECTS := $(call objects,$(call sources,replay analyzer)) $(call generated,replay_hooks)
+CLI_OBJECTS := $(call objects,$(call sources,cli))
+
+MAKEFLAGS += --no-builtin-rules
+.PHONY: all clean FORCE
+.SECONDARY:
+.DELETE_ON_ERROR:
+all: $(BUILD)/gputrace $(BUILD)/libgputrace.so
+
+clean:
+	rm -rf $(BUILD)
+
+# The generator rewrites only the files that change; the stamp says that it has run.
+TABLES := $(sort $(wildcard api/table/*.api))
+$(GENERATED)/stamp: $(TABLES) api/table $(wildcard api/generator/*.py)
+	$(PYTHON) -B -m api.generator --registry $(REGISTRY_DIR) --headers $(HEADERS_DIR) \
+		--output $(GENERATED) $(TABLES)
+	@touch $@
+$(GENERATED)/%.c: $(GENERATED)/stamp ;
+$(GENERATED)/%.h: $(GENERATED)/stamp ;
+
+# $(call list_files,NAME,FOLDER) keeps generated/NAME.inc as one GT_LISTED(file) for each source.
+define list_files
+LISTS += $(GENERATED)/$(1).inc
+$(GENERATED)/$(1).inc: $(2)
+	@mkdir -p $$(@D)
+	@printf 'GT_LISTED(%s)\n' $(basename $(notdir $(sort $(wildcard $(2)/*.c)))) > $$@
+endef
+$(eval $(call list_files,passes,analyzer/passes))
+$(eval $(call list_files,advice,analyzer/advice/kinds))
+$(eval $(call list_files,commands,cli/commands))
+
+include $(sort $(wildcard make/*.mk))
+
+$(BUILD)/objects/generated/%.o: $(GENERATED)/%.c | $(GENERATED)/stamp
+	@mkdir -p $(@D)
+	$(COMPILE) -g0 -c -o $@ $<
+$(BUILD)/objects/%.o: %.c | $(GENERATED)/stamp $(LISTS)
+	@mkdir -p $(@D)
+	$(COMPILE) -c -o $@ $<
+$(BUILD)/objects/%.o: %.S
+	@mkdir -p $(@D)
+	$(COMPILE) -c -o $@ $<
+
+ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine)),)
+$(BUILD)/objects/base/hash_avx2.o: OWN_CFLAGS += -mavx2
+endif
+
+$(BUILD)/libcommon.a: $(COMMON_OBJECTS)
+$(BUILD)/libtool.a: $(TOOL_OBJECTS) $(COMMON_OBJECTS)
+$(BUILD)/%.a:
+	@rm -f $@
+	@$(AR) qcsT $@ $^
+
+# zstd is linked in and hidden, so that an app with its own keeps it. The shim can never be
+# unloaded, since the app holds its entry points.
+$(BUILD)/libgputrace.so: $(SHIM_OBJECTS) $(BUILD)/libcommon.a
+	@echo link $@
+	@$(LINK) -shared -Wl,--gc-sections,--exclude-libs,ALL,-z,nodelete,-z,now,-Bsymbolic \
+		-o $@ $^ -l:libzstd.a -ldl
+
+$(BUILD)/gputrace: $(CLI_OBJECTS) $(BUILD)/libtool.a
+	@echo link $@
+	@$(LINK) -o $@ $^ $(TOOL_LIBS)
+
+-include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

@@ -1,0 +1,101 @@
+/* gputrace analyze */
+#include "analyzer/report/html.h"
+#include "analyzer/report/report.h"
+#include "base/file.h"
+#include "cli/measuring.h"
+
+#include <stdlib.h>
+
+/* Refuses the outputs that cannot be written, before any time is spent. */
+static bool check_outputs(const gt_arguments *arguments, const char *trace_path)
+{
+    static const char *const options[] = {"html", "samples"};
+    gt_error error = {0};
+    for (size_t i = 0; i < GT_COUNT(options); i++) {
+        const char *path = gt_option_value(arguments, options[i]);
+        if (path && !gt_output_check(path, trace_path, &error)) {
+            gt_cli_fail("%s", error.message);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool gt_option_analysis(const gt_arguments *arguments, gt_analysis *analysis)
+{
+    *analysis = (gt_analysis){.frames = GT_EVERYTHING,
+                              .is_static = gt_option_value(arguments, "static"),
+                              .tuned_kernel = gt_option_value(arguments, "tune")};
+    return gt_option_budget(arguments, &analysis->budget) &&
+           gt_option_device(arguments, &analysis->device_index) && check_outputs(arguments, NULL);
+}
+
+/* The samples are gathered in memory, since an output appears only once it is whole. */
+static bool analyze_with_samples(const char *path, gt_analysis *analysis, gt_result *result,
+                                 gt_error *error)
+{
+    char *text = NULL;
+    size_t size = 0;
+    analysis->samples = open_memstream(&text, &size);
+    bool is_done = gt_analyze(analysis, result, error);
+    if (!analysis->samples || fclose(analysis->samples) != 0)
+        is_done = gt_fail_memory(error);
+    analysis->samples = NULL;
+    is_done = is_done && gt_write_file(path, analysis->trace->path, text, size, error);
+    free(text);
+    return is_done;
+}
+
+static int analyze(const gt_arguments *arguments, gt_analysis *analysis)
+{
+    gt_result result;
+    gt_error error = {0};
+    if (!analysis->is_static)
+        gt_cli_watch(&analysis->budget);
+    const char *samples = gt_option_value(arguments, "samples");
+    bool is_done = samples ? analyze_with_samples(samples, analysis, &result, &error)
+                           : gt_analyze(analysis, &result, &error);
+    const char *html = gt_option_value(arguments, "html");
+    bool is_written = !is_done || !html || gt_report_write_html(html, &result, analysis, &error);
+    int status = gt_cli_unwatch(GT_EXIT_OK);
+    if (is_done && gt_option_value(arguments, "json"))
+        gt_cli_print_json(gt_report_json(&result));
+    else if (is_done)
+        gt_report_print(stdout, &result);
+    if (!is_done || !is_written)
+        status = gt_cli_fail("%s", error.message);
+    else if (html)
+        gt_cli_note("wrote %s", html);
+    gt_result_free(&result);
+    return status;
+}
+
+int gt_cli_analyze(const gt_arguments *arguments, gt_analysis *analysis, const char *path)
+{
+    gt_trace *trace = gt_cli_open(path);
+    int status = GT_EXIT_ERROR;
+    analysis->trace = trace;
+    if (trace && check_outputs(arguments, path) &&
+        gt_option_frames(arguments, trace, &analysis->frames))
+        status = analyze(arguments, analysis);
+    gt_trace_close(trace);
+    return status;
+}
+
+static int run(const gt_arguments *arguments)
+{
+    gt_analysis analysis;
+    if (!gt_option_analysis(arguments, &analysis))
+        return GT_EXIT_ERROR;
+    return gt_cli_analyze(arguments, &analysis, arguments->operands[0]);
+}
+
+const gt_command gt_command_analyze = {
+    .name = "analyze",
+    .operands = "FILE",
+    .operand_count = 1,
+    .summary = "find what limits a recorded app, and what fixing it gains",
+    .example = "gputrace analyze app.gtrace --frames 100-199",
+    .options = {GT_OPTIONS_ANALYSIS},
+    .run = run,
+};

@@ -1,0 +1,116 @@
+/* Options and traces that several commands take in the same way. */
+#include "cli/cli.h"
+
+#include "replay/device.h"
+
+#include <inttypes.h>
+
+const char *gt_option_value(const gt_arguments *arguments, const char *name)
+{
+    for (int i = 0; arguments->command->options[i].name; i++)
+        if (strcmp(arguments->command->options[i].name, name) == 0)
+            return arguments->values[i];
+    return NULL;
+}
+
+bool gt_option_count(const gt_arguments *arguments, const char *name, uint64_t least, uint64_t most,
+                     uint64_t *count)
+{
+    const char *text = gt_option_value(arguments, name);
+    if (!text || (gt_parse_count(text, count) && *count >= least && *count <= most))
+        return true;
+    gt_cli_fail("--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"", name,
+                least, most, text);
+    return false;
+}
+
+bool gt_option_device(const gt_arguments *arguments, int *device_index)
+{
+    uint64_t index = 0;
+    bool is_valid = gt_option_count(arguments, "device", 0, INT16_MAX, &index);
+    *device_index = gt_option_value(arguments, "device") ? (int)index : GT_DEFAULT_DEVICE;
+    return is_valid;
+}
+
+bool gt_option_frames(const gt_arguments *arguments, const gt_trace *trace, gt_range *frames)
+{
+    const char *text = gt_option_value(arguments, "frames");
+    if (!text)
+        return true;
+    if (!gt_parse_range(text, frames)) {
+        gt_cli_fail("--frames takes A-B with A at most B, as in 10-19, not \"%s\"", text);
+        return false;
+    }
+    if (frames->last == UINT64_MAX)
+        frames->last = GT_MAX(trace->frames - 1, frames->first);
+    if (frames->last < trace->frames)
+        return true;
+    if (trace->frames)
+        gt_cli_fail("%s has frames 0-%" PRIu64 "; choose --frames within those, not %s",
+                    trace->path, trace->frames - 1, text);
+    else
+        gt_cli_fail("%s has no whole frame; leave out --frames", trace->path);
+    return false;
+}
+
+static gt_trace *open_with(gt_trace *(*open)(const char *, gt_error *), const char *path)
+{
+    gt_error error = {0};
+    gt_trace *trace = open(path, &error);
+    if (!trace) {
+        gt_cli_fail("%s", error.message);
+    } else if (gt_failed(&trace->damage) && !trace->calls) {
+        gt_cli_fail("%s: %s, and no call is intact; record it again", path, trace->damage.message);
+        gt_trace_close(trace);
+        return NULL;
+    } else if (gt_failed(&trace->damage)) {
+        gt_cli_note("warning: %s: %s; using the %" PRIu64 " calls and %" PRIu64
+                    " frames before that",
+                    path, trace->damage.message, trace->calls, trace->frames);
+    } else if (trace->is_live) {
+        gt_cli_note("note: %s is still being recorded", path);
+    } else if (trace->ending == GT_ENDING_KILLED) {
+        gt_cli_note("note: the app of %s did not exit normally", path);
+    } else if (trace->ending == GT_ENDING_STOPPED) {
+        gt_cli_note("note: the recording of %s ended before its app did", path);
+    }
+    return trace;
+}
+
+gt_trace *gt_cli_open(const char *path)
+{
+    return open_with(gt_trace_open, path);
+}
+
+gt_trace *gt_cli_open_quickly(const char *path)
+{
+    return open_with(gt_trace_open_quickly, path);
+}
+
+bool gt_cli_input_open(gt_cli_input *input, const gt_arguments *arguments)
+{
+    const char *only = gt_option_value(arguments, "only");
+    const char *list = gt_option_value(arguments, "apply");
+    gt_error error = {0};
+    *input = (gt_cli_input){.trace = gt_cli_open(arguments->operands[0])};
+    if (!input->trace)
+        return false;
+    gt_source *calls = NULL;
+    if (only && !list)
+        gt_error_set(&error, "--only limits experiments; name some with --apply");
+    else if (!only || gt_scope_parse(&input->scope, only, &error))
+        calls = gt_trace_read(input->trace, (gt_read_options){0}, &error);
+    if (calls && gt_pipeline_open(&input->pipeline, calls, list, &input->scope, &error))
+        return true;
+    gt_cli_fail("%s", error.message);
+    gt_cli_input_close(input);
+    return false;
+}
+
+void gt_cli_input_close(gt_cli_input *input)
+{
+    if (input->pipeline.source)
+        input->pipeline.source->close(input->pipeline.source);
+    gt_scope_free(&input->scope);
+    gt_trace_close(input->trace);
+}

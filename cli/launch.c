@@ -1,0 +1,226 @@
+/* Runs an app under the shim, and completes the traces that it leaves. */
+#include "cli/cli.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "generated/layout.h"
+#include "state/trim/partial.h"
+#include "trace/recover.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define SHIM_NAME "libgputrace.so"
+#define EXIT_BY_SIGNAL 128
+
+static const int forwarded_signals[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2};
+static volatile pid_t app;
+
+/* Beside the program in a build tree; under its prefix once installed. */
+static bool find_shim(char directory[PATH_MAX])
+{
+    static const char *const places[] = {".", GT_LIBDIR_FROM_BINDIR, "../lib"};
+    char self[PATH_MAX], candidate[2 * PATH_MAX];
+    if (!realpath("/proc/self/exe", self))
+        return false;
+    const char *home = dirname(self);
+    for (size_t i = 0; i < GT_COUNT(places); i++) {
+        snprintf(candidate, sizeof candidate, "%s/%s/" SHIM_NAME, home, places[i]);
+        if (access(candidate, R_OK) == 0)
+            return realpath(dirname(candidate), directory) != NULL;
+    }
+    return false;
+}
+
+static void prepend_to(const char *variable, const char *first, const char *second)
+{
+    const char *old = getenv(variable);
+    gt_bytes value = {0};
+    gt_bytes_print(&value, "%s%s%s%s", first, second, old && *old ? ":" : "", old ? old : "");
+    if (!value.failed)
+        setenv(variable, (const char *)value.bytes, 1);
+    gt_bytes_free(&value);
+}
+
+static void set_environment(const gt_arguments *arguments, const char *shim_directory, uint32_t run)
+{
+    static const char *const variables[][2] = {{"frames", "GPUTRACE_FRAMES"},
+                                               {"max-size", "GPUTRACE_MAX_SIZE"},
+                                               {"trigger", "GPUTRACE_TRIGGER"},
+                                               {"checksums", "GPUTRACE_CHECKSUMS"}};
+    char directory[PATH_MAX], value[PATH_MAX + 16];
+    /* LD_PRELOAD splits at spaces, and LD_LIBRARY_PATH does not. */
+    if (strchr(shim_directory, ' ')) {
+        prepend_to("LD_LIBRARY_PATH", shim_directory, "");
+        prepend_to("LD_PRELOAD", "", SHIM_NAME);
+    } else {
+        prepend_to("LD_PRELOAD", shim_directory, "/" SHIM_NAME);
+    }
+    snprintf(value, sizeof value, "%" PRIu32 ":%s", run,
+             getcwd(directory, sizeof directory) ? directory : ".");
+    setenv("GPUTRACE_RUN", value, 1);
+    for (size_t i = 0; i < GT_COUNT(variables); i++) {
+        const char *given = gt_option_value(arguments, variables[i][0]);
+        if (given)
+            setenv(variables[i][1], *given ? given : "1", 1);
+    }
+}
+
+/* The terminal signals the app by itself. What was sent to us alone is passed on. */
+static void forward_signal(int number, siginfo_t *info, void *context)
+{
+    (void)context;
+    if (info->si_code != SI_KERNEL && app > 0)
+        kill(app, number);
+}
+
+/* Gives the app's wait status, or -1 with errno set if it could not be started. */
+static int run_app(char **command, bool stdout_to_stderr)
+{
+    int failure_pipe[2], cause = 0, status = 0;
+    if (pipe2(failure_pipe, O_CLOEXEC) != 0 || (app = fork()) < 0)
+        return -1;
+    if (app == 0) {
+        if (stdout_to_stderr)
+            dup2(STDERR_FILENO, STDOUT_FILENO);
+        execvp(command[0], command);
+        cause = errno;
+        _exit(write(failure_pipe[1], &cause, sizeof cause) > 0 ? GT_EXIT_ERROR : EXIT_FAILURE);
+    }
+    struct sigaction forward = {.sa_sigaction = forward_signal,
+                                .sa_flags = SA_SIGINFO | SA_RESTART};
+    struct sigaction previous[GT_COUNT(forwarded_signals)];
+    for (size_t i = 0; i < GT_COUNT(forwarded_signals); i++)
+        sigaction(forwarded_signals[i], &forward, &previous[i]);
+    close(failure_pipe[1]);
+    bool failed = read(failure_pipe[0], &cause, sizeof cause) > 0;
+    close(failure_pipe[0]);
+    waitpid(app, &status, 0);
+    for (size_t i = 0; i < GT_COUNT(forwarded_signals); i++)
+        sigaction(forwarded_signals[i], &previous[i], NULL);
+    errno = cause;
+    return failed ? -1 : status;
+}
+
+static bool is_of_run(const char *path, uint32_t run)
+{
+    gt_file_header header;
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    bool matches = fd >= 0 && gt_read_at(fd, &header, sizeof header, 0) &&
+                   memcmp(header.magic, GT_FILE_MAGIC, sizeof header.magic) == 0 &&
+                   header.run == run;
+    if (fd >= 0)
+        close(fd);
+    return matches;
+}
+
+/* Folds the journal of each of the run's traces, and picks the one with the most work in it. */
+static void collect_traces(const char *directory, uint32_t run, char best[PATH_MAX])
+{
+    DIR *listing = opendir(directory);
+    uint64_t most = 0;
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        char path[PATH_MAX];
+        gt_error error = {0};
+        bool is_here = strcmp(directory, ".") == 0;
+        if (snprintf(path, sizeof path, "%s%s%s", is_here ? "" : directory, is_here ? "" : "/",
+                     entry->d_name) >= PATH_MAX ||
+            !is_of_run(path, run))
+            continue;
+        if (!gt_fold_journal(path, &error))
+            gt_cli_note("warning: %s", error.message);
+        /* The shim has done this, or said why it could not, unless the app was killed. */
+        gt_error outcome = {0};
+        bool is_trimmed = gt_trim_recording(path, NULL, &outcome);
+        gt_trace *trace = gt_trace_open_quickly(path, &error);
+        if (gt_failed(&outcome) && (is_trimmed || (trace && trace->ending == GT_ENDING_KILLED)))
+            gt_cli_note("%s", outcome.message);
+        uint64_t work = trace ? 1 + trace->draws + trace->commands : 0;
+        if (work > most) {
+            most = work;
+            memcpy(best, path, PATH_MAX);
+        }
+        gt_trace_close(trace);
+    }
+    if (listing)
+        closedir(listing);
+}
+
+/* Sets errno if it gives false. */
+static bool can_record_to(const char *output, const char *directory)
+{
+    struct stat status;
+    if (!output || stat(output, &status) != 0)
+        return access(directory, W_OK | X_OK) == 0;
+    errno = S_ISDIR(status.st_mode) ? EISDIR : ESPIPE;
+    return S_ISREG(status.st_mode) && access(output, W_OK) == 0;
+}
+
+static int check_request(const gt_arguments *arguments, const char *output)
+{
+    const char *frames = gt_option_value(arguments, "frames");
+    const char *max_size = gt_option_value(arguments, "max-size");
+    gt_range range;
+    uint64_t size;
+    if (frames && !gt_parse_range(frames, &range))
+        return gt_cli_fail("--frames takes A-B with A at most B, as in 10-19, not \"%s\"", frames);
+    if (max_size && !(gt_parse_size(max_size, &size) && size))
+        return gt_cli_fail("--max-size takes a size such as 500M, not \"%s\"", max_size);
+    for (char **word = arguments->operands; output && *word; word++)
+        if (gt_is_same_file(output, *word))
+            return gt_cli_fail("%s is the app or its input; name another output", output);
+    return GT_EXIT_OK;
+}
+
+int gt_cli_record(const gt_arguments *arguments, bool is_for_analysis, char path[PATH_MAX])
+{
+    char shim_directory[PATH_MAX], output_copy[PATH_MAX];
+    uint64_t now = gt_clock_ns(CLOCK_REALTIME);
+    uint32_t run = (uint32_t)gt_hash(&now, sizeof now, (uint64_t)getpid()) | 1;
+    const char *output = gt_option_value(arguments, "output"), *name = arguments->operands[0];
+    path[0] = '\0';
+    if (output)
+        setenv("GPUTRACE_OUT", output, 1);
+    output = getenv("GPUTRACE_OUT");
+    if (check_request(arguments, output) != GT_EXIT_OK)
+        return GT_EXIT_ERROR;
+    if (!find_shim(shim_directory))
+        return gt_cli_fail("cannot find " SHIM_NAME " beside gputrace; build or install it again");
+    if (strchr(shim_directory, ':'))
+        return gt_cli_fail("LD_PRELOAD cannot name %s, which has a colon; move gputrace elsewhere",
+                           shim_directory);
+    snprintf(output_copy, sizeof output_copy, "%s", output ? output : "");
+    const char *directory = dirname(output_copy);
+    /* Otherwise the app comes first: it runs all the same, and the shim warns. */
+    bool is_writable = can_record_to(output, directory);
+    if (!is_writable && is_for_analysis)
+        return gt_cli_fail("cannot write %s: %s; name another output with -o",
+                           output ? output : "a trace here",
+                           errno == ESPIPE ? "it is not a regular file" : strerror(errno));
+    set_environment(arguments, shim_directory, run);
+
+    int status = run_app(arguments->operands, is_for_analysis);
+    if (status < 0)
+        return gt_cli_fail("cannot run %s: %s; %s", name, strerror(errno),
+                           !strchr(name, '/') && access(name, X_OK) == 0
+                               ? "put ./ before a program in this folder"
+                               : "give the path of a program");
+    collect_traces(directory, run, path);
+    if (!path[0] && is_writable)
+        gt_cli_note("no trace was written: %s made no EGL, OpenGL ES or OpenCL call that could be "
+                    "recorded (GLX, desktop GL and Vulkan cannot be seen)",
+                    name);
+    return WIFSIGNALED(status) ? EXIT_BY_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
+}

@@ -1,0 +1,97 @@
+/* Parses a command's words by its table of options. */
+#include "base/spelling.h"
+#include "cli/usage.h"
+
+#include <getopt.h>
+
+/* What getopt_long gives for option N is this plus N. */
+#define FIRST_OPTION_CODE 256
+
+static void describe_options(const gt_command *command, struct option *table, char *letters)
+{
+    letters = stpcpy(letters, command->operand_count == GT_OPERANDS_PROGRAM ? "+:h" : ":h");
+    int count = 0;
+    for (const gt_option *option = command->options; option->name; option++, count++) {
+        table[count] =
+            (struct option){option->name, option->value ? required_argument : no_argument, NULL,
+                            FIRST_OPTION_CODE + count};
+        if (option->letter)
+            letters += snprintf(letters, 3, "%c%s", option->letter, option->value ? ":" : "");
+    }
+    table[count] = (struct option){"help", no_argument, NULL, 'h'};
+}
+
+static const gt_option *option_of(const gt_command *command, int code)
+{
+    for (int i = 0; code && command->options[i].name; i++)
+        if (code == FIRST_OPTION_CODE + i || code == command->options[i].letter)
+            return &command->options[i];
+    return NULL;
+}
+
+/* `word` is the last that getopt_long has finished with. */
+static int refuse_option(const gt_command *command, const char *word)
+{
+    char name[64];
+    if (optopt && optopt != 'h')
+        snprintf(name, sizeof name, "-%c", optopt);
+    else
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
+    gt_spelling spelling = {.typed = name + strspn(name, "-")};
+    gt_spelling_consider(&spelling, "help");
+    for (const gt_option *option = command->options; option->name; option++)
+        gt_spelling_consider(&spelling, option->name);
+    if (spelling.best)
+        return gt_cli_fail("%s has no option %s; did you mean --%s?", command->name, name,
+                           spelling.best);
+    return gt_cli_fail("%s has no option %s; see `gputrace %s --help`", command->name, name,
+                       command->name);
+}
+
+static int refuse_value(const gt_option *option)
+{
+    if (!option->value)
+        return gt_cli_fail("--%s takes no value; give it alone", option->name);
+    return gt_cli_fail("--%s needs a value; give --%s %s", option->name, option->name,
+                       option->value);
+}
+
+/* Elsewhere the last one counts, but here it would silently undo the first. */
+static bool takes_a_list(const gt_option *option)
+{
+    return strcmp(option->name, "apply") == 0 || strcmp(option->name, "only") == 0;
+}
+
+int gt_command_run(const gt_command *command, int argc, char **argv)
+{
+    struct option table[GT_MAX_OPTIONS + 2] = {0};
+    char letters[2 * GT_MAX_OPTIONS + 4];
+    gt_arguments arguments = {.command = command};
+    describe_options(command, table, letters);
+    for (int code; (code = getopt_long(argc, argv, letters, table, NULL)) != -1;) {
+        if (code == 'h') {
+            gt_help_command(command);
+            return GT_EXIT_OK;
+        }
+        bool is_faulty = code == '?' || code == ':';
+        const gt_option *option = option_of(command, is_faulty ? optopt : code);
+        if (!option)
+            return refuse_option(command, argv[optind - 1]);
+        if (is_faulty || (option->value && !*optarg))
+            return refuse_value(option);
+        const char **value = &arguments.values[option - command->options];
+        if (*value && takes_a_list(option))
+            return gt_cli_fail("--%s is given twice; join them: --%s %s,%s", option->name,
+                               option->name, *value, optarg);
+        *value = option->value ? optarg : "";
+    }
+    arguments.operands = argv + optind;
+    arguments.operand_count = argc - optind;
+    if (command->operand_count == GT_OPERANDS_PROGRAM
+            ? arguments.operand_count == 0
+            : arguments.operand_count != command->operand_count)
+        return gt_cli_fail("%s takes %s; for example: %s", command->name,
+                           command->operand_count ? command->operands : "no file",
+                           command->example);
+    return command->run(&arguments);
+}

@@ -1,0 +1,8 @@
+# `make bench` measures gputrace beside apitrace. BENCH_FLAGS="calls --rounds 9" picks rows.
+
+.PHONY: bench
+bench:
+	@scripts/need-packages build bench
+	@$(MAKE) --no-print-directory -s -j$$(nproc) all \
+		$(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
+	$(PYTHON) -B -m scripts.bench --build $(BUILD) $(BENCH_FLAGS)

@@ -1,0 +1,33 @@
+# `make demo` diagnoses an example. `make accuracy` diagnoses them all, and checks the answers;
+# ACCURACY_FLAGS="--runs 3 texture" runs less. Both install what is missing first.
+# `make accuracy-noise` checks the false alarms, the gate of `compare` and the replayer's speed.
+# `make accuracy-opencl` tries further OpenCL programs, and the sweep against an exhaustive search.
+
+# A call that ends its function would otherwise become a jump, and leave no call site there.
+$(BUILD)/objects/examples/%.o: OWN_CFLAGS += -g -fno-optimize-sibling-calls
+
+DEMO := $(BUILD)/examples/fragment_shader
+DEMO_FLAGS ?= --budget 30
+
+.PHONY: demo accuracy accuracy-noise accuracy-opencl
+demo:
+	@scripts/need-packages build
+	@$(MAKE) --no-print-directory -s -j$$(nproc) all $(DEMO)
+	$(BUILD)/gputrace profile -o $(BUILD)/demo.gtrace $(DEMO_FLAGS) -- \
+		$(DEMO) --load $$($(DEMO) --calibrate)
+
+accuracy:
+	@scripts/need-packages build
+	@$(MAKE) --no-print-directory -s -j$$(nproc) all examples $(BUILD)/tests/apps/planted
+	$(PYTHON) -B -m scripts.accuracy --build $(BUILD) $(ACCURACY_FLAGS)
+
+accuracy-noise:
+	@scripts/need-packages build
+	@$(MAKE) --no-print-directory -s -j$$(nproc) all examples
+	$(PYTHON) -B -m scripts.accuracy.noise --build $(BUILD) $(ACCURACY_FLAGS)
+
+accuracy-opencl:
+	@scripts/need-packages build
+	@$(MAKE) --no-print-directory -s -j$$(nproc) all $(BUILD)/tests/apps/cl_planted \
+		$(BUILD)/tests/apps/cl_sizes
+	$(PYTHON) -B -m scripts.accuracy.opencl --build $(BUILD) $(ACCURACY_FLAGS)
