@@ -1,0 +1,1 @@
+"""Checks and measurements that take too long for the tests."""

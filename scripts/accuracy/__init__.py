@@ -1,0 +1,1 @@
+"""Checks the analyzer's verdicts and predicted gains against the examples."""

@@ -1,0 +1,85 @@
+"""Prints a row for each example, and exits with 1 if any misses its target."""
+
+import argparse
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import Union
+
+from .cases import CASES, Case, Report
+from .opencl_cases import OPENCL_CASES
+from .planted import SCENES, Scene
+from .trial import diagnose, try_case
+
+SUBJECTS: list[Union[Case, Scene]] = [*CASES, *SCENES, *OPENCL_CASES]
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python3 -m scripts.accuracy", description=__doc__)
+    parser.add_argument("names", nargs="*", help="the examples and scenes to run (all)")
+    parser.add_argument("--build", type=Path, default=Path("build"),
+                        help="the folder with gputrace, libgputrace.so and examples/")
+    parser.add_argument("--runs", type=int, default=10, help="recordings of each example (10)")
+    parser.add_argument("--pairs", type=int, default=5, help="runs with and without --fix (5)")
+    parser.add_argument("--budget", help="seconds for each analysis (as `analyze` has it)")
+    parser.add_argument("--reports", type=Path, help="write every report to this JSON file")
+    arguments = parser.parse_args()
+    known = [subject.name for subject in SUBJECTS]
+    if not set(arguments.names) <= set(known):
+        parser.error(f"the examples are {', '.join(known)}")
+    if min(arguments.runs, arguments.pairs) < 1:
+        parser.error("--runs and --pairs must be at least 1")
+    return arguments
+
+
+def print_row(*cells: str) -> None:
+    print("{:16} {:>10} {:>6} {:>10} {:>7}  {}".format(*cells).rstrip(), flush=True)
+
+
+def check_example(case: Case, arguments: argparse.Namespace,
+                  flags: list[str]) -> tuple[list[Report], list[str]]:
+    outcome = try_case(case, arguments.build.resolve(), arguments.runs, arguments.pairs, flags)
+    predicted = outcome.predicted_gain
+    print_row(case.name, outcome.load, f"{outcome.right}/{len(outcome.reports)}",
+              "-" if predicted is None else f"{predicted:.1%}", f"{outcome.real_gain:.1%}",
+              "; ".join(outcome.misses()) or "ok")
+    return outcome.reports, outcome.misses()
+
+
+def check_scene(scene: Scene, arguments: argparse.Namespace,
+                flags: list[str]) -> tuple[list[Report], list[str]]:
+    build = arguments.build.resolve()
+    load = scene.calibrate(build)
+    report = diagnose(build, scene.command(build, load), flags)
+    said = "{stage} ({confidence})".format(**report["verdict"])
+    misses = [] if report["verdict"]["stage"] == scene.stage else [f"said {said}"]
+    print_row(scene.name, str(load), f"{1 - len(misses)}/1", "", "", "".join(misses) or said)
+    return [report], misses
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    flags = ["--budget", arguments.budget] if arguments.budget else []
+    reports, has_missed = {}, False
+    print_row("Example", "Load", "Right", "Predicted", "Real", "")
+    for subject in SUBJECTS:
+        if arguments.names and subject.name not in arguments.names:
+            continue
+        try:
+            reports[subject.name], misses = (
+                check_example(subject, arguments, flags) if isinstance(subject, Case)
+                else check_scene(subject, arguments, flags))
+        except (subprocess.CalledProcessError, OSError) as error:
+            print(f"{subject.name}: {error}\n{getattr(error, 'stderr', '')}", flush=True)
+            misses = [str(error)]
+        has_missed |= bool(misses)
+        if arguments.reports:
+            arguments.reports.write_text(json.dumps(reports))
+    for device in sorted({report["device"] for runs in reports.values() for report in runs}):
+        print(f"On {device}.")
+    return int(has_missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,60 @@
+"""Scenes that were written apart from the examples, in other styles: tests/apps/planted.c."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from .trial import output_of
+
+TARGET_MS = 12
+FRAMES = 12
+
+
+@dataclass(frozen=True)
+class Scene:
+    name: str
+    stage: str
+    least_load: int
+    size: int = 384
+    ending: str = "flush"
+    most_load: int = 60000  # a software renderer ends any loop at 65,535 turns
+
+    def command(self, build: Path, load: int, ending: str = "") -> list[object]:
+        return [build / "tests/apps/planted", self.size, ending or self.ending, FRAMES,
+                f"{self.name}={load}"]
+
+    def calibrate(self, build: Path) -> int:
+        """A load at which a frame takes about TARGET_MS, or longer."""
+        load = self.least_load
+        while load < self.most_load:
+            ratio = TARGET_MS / float(output_of(*self.command(build, load, "finish")))
+            if ratio < 1.5:
+                break
+            load = min(round(load * min(ratio, 200)), self.most_load)
+        return load
+
+
+SCENES = [
+    Scene("pick", "readback", 100, ending="read"),
+    Scene("finish", "readback", 100, ending="finish"),
+    Scene("screens", "readback", 8, size=640, ending="swap"),
+    Scene("blend", "fragment-ops", 8, size=640, ending="swap"),
+    Scene("sprites", "fragment-ops", 8000, size=256, most_load=1000000),
+    Scene("depth", "fragment-ops", 8, size=500, ending="finish"),
+    Scene("fetch", "texture", 6, ending="swap"),
+    Scene("taps", "texture", 8, ending="read"),
+    Scene("shade", "fragment-shader", 20, size=300, ending="read"),
+    Scene("discard", "fragment-shader", 20, ending="finish"),
+    Scene("triangles", "rasterizer", 4, ending="finish"),
+    Scene("mesh", "rasterizer", 3, size=800),
+    Scene("deform", "vertex-shader", 40, ending="finish"),
+    Scene("light", "vertex-shader", 40, ending="swap"),
+    Scene("programs", "state-changes", 1000, most_load=5000),
+    Scene("textures", "state-changes", 1000, ending="finish", most_load=5000),
+    Scene("repeats", "state-changes", 5000, ending="swap", most_load=5000),
+    Scene("draws", "draw-calls", 5000, ending="finish", most_load=15000),
+    Scene("objects", "draw-calls", 3000, ending="swap", most_load=10000),
+    Scene("images", "uploads", 4, ending="finish", most_load=16),
+    Scene("buffers", "uploads", 4, ending="swap", most_load=16),
+    Scene("spin", "cpu", 12, ending="finish"),
+    Scene("doze", "paced", 12, ending="swap"),
+]

@@ -1,0 +1,1 @@
+"""Runs real apps untraced and traced, and replays what was recorded."""
