@@ -1,0 +1,114 @@
+/* Makes a random sequence of valid calls, with something in it for every experiment, and fails if
+ * any raises an error. Usage: random_calls SEED [FRAMES [finish | opencl]], where `finish`
+ * never swaps, and `opencl` mixes OpenCL calls in. */
+#include "tests/apps/support/random_scene.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define STEPS_PER_FRAME 30
+
+static void draw(random_scene *scene)
+{
+    choose_material(scene);
+    draw_geometry(scene);
+    for (int left = below(3); left--;) {
+        change_state(scene);
+        draw_geometry(scene);
+    }
+}
+
+static void draw_counted(random_scene *scene)
+{
+    GLuint query = 0, passed = 0;
+    if (scene->version < 30)
+        return;
+    glGenQueries(1, &query);
+    glBeginQuery(GL_ANY_SAMPLES_PASSED, query);
+    draw(scene);
+    glEndQuery(GL_ANY_SAMPLES_PASSED);
+    glGetQueryObjectuiv(query, GL_QUERY_RESULT, &passed);
+    glDeleteQueries(1, &query);
+}
+
+static void change_target(random_scene *scene)
+{
+    int index = below(TARGET_COUNT + 1);
+    if (index < TARGET_COUNT && one_in(8))
+        remake_target(scene, index);
+    else
+        switch_target(scene, index < TARGET_COUNT ? &scene->targets[index] : NULL);
+}
+
+static void finish(random_scene *scene)
+{
+    (void)scene;
+    glFinish();
+}
+
+static void start_scene(random_scene *scene)
+{
+    const char *version = (const char *)glGetString(GL_VERSION) + sizeof "OpenGL ES";
+    scene->version = (version[0] - '0') * 10 + version[2] - '0';
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    if (scene->version >= 30) {
+        glGenBuffers(1, &scene->pixel_buffer);
+        glGenSamplers(1, &scene->sampler);
+        glSamplerParameteri(scene->sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    }
+    for (int kind = 0; kind < kind_count(scene); kind++)
+        remake_texture(scene, (texture_kind)kind);
+    for (int index = 0; index < TARGET_COUNT; index++)
+        remake_target(scene, index);
+    start_geometry(scene);
+}
+
+int main(int argc, char **argv)
+{
+    static void (*const steps[])(random_scene *) = {draw,
+                                                    draw,
+                                                    draw,
+                                                    draw,
+                                                    draw_counted,
+                                                    change_state,
+                                                    change_state,
+                                                    change_target,
+                                                    change_target,
+                                                    change_target,
+                                                    update_texture,
+                                                    update_texture,
+                                                    update_geometry,
+                                                    update_geometry,
+                                                    clear_target,
+                                                    copy_pixels,
+                                                    read_pixels,
+                                                    finish,
+                                                    draw_from_ring,
+                                                    draw_from_new_buffer};
+    long frame_count = argc > 2 ? strtol(argv[2], NULL, 10) : 4;
+    seed_numbers(argc > 1 ? (unsigned)strtoul(argv[1], NULL, 10) : 0);
+    gles_app app = gles_start(2, WINDOW_WIDTH, WINDOW_HEIGHT);
+    random_scene scene = {0};
+    const char *word = argc > 3 ? argv[3] : "";
+    start_scene(&scene);
+    if (strcmp(word, "opencl") == 0)
+        start_opencl();
+    for (long frame = 0; frame < frame_count; frame++) {
+        for (int step = 0; step < STEPS_PER_FRAME; step++)
+            PICK(steps)(&scene);
+        switch_target(&scene, NULL);
+        draw(&scene);
+        GLenum error = glGetError();
+        if (error) {
+            fprintf(stderr, "error %#x in frame %ld\n", error, frame);
+            return EXIT_FAILURE;
+        }
+        if (strcmp(word, "finish") == 0)
+            glFinish();
+        else
+            gles_swap(&app);
+    }
+    gles_stop(&app);
+    return 0;
+}

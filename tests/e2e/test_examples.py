@@ -1,0 +1,54 @@
+"""Each example runs, with and without its fix, and the fix shows in its calls."""
+
+import re
+import sys
+
+import pytest
+
+from harness import ROOT, example, gputrace, record, run
+
+sys.path.insert(0, str(ROOT))
+from scripts.accuracy.cases import CASES  # noqa: E402
+from scripts.accuracy.trial import Outcome  # noqa: E402
+
+LEAST_LOADS = {"two_limits": "2,2", "culprit": "200"}
+
+
+def gles_calls(name, *flags):
+    trace = record(example(name), "--frames", 2, "--load", LEAST_LOADS.get(name, 2), *flags)
+    lines = gputrace("dump", trace, "--grep", r"\bgl").stdout.splitlines()
+    return [line[line.index("gl"):] for line in lines if "Sync" not in line]
+
+
+@pytest.mark.parametrize("name", [case.name for case in CASES if case.name not in ("cpu", "paced")])
+def test_the_fix_changes_what_the_example_asks_of_the_device(name):
+    assert gles_calls(name) != gles_calls(name, "--fix")
+
+
+@pytest.mark.parametrize("name", ["cpu", "paced"])
+def test_an_example_prints_its_frame_time(name):
+    for flags in [], ["--fix"]:
+        printed = run(example(name), "--frames", 2, "--load", 2, *flags).stdout
+        assert re.fullmatch(r"\d+\.\d+ ms a frame\n", printed)
+
+
+@pytest.mark.parametrize("flags", [["--load"], ["--load", "0"], ["--load", "1,2"], ["--fast"]])
+def test_wrong_usage_gets_the_help(flags):
+    assert "--calibrate" in run(example("cpu"), *flags, status=2).stderr
+
+
+def outcome(stages, gain=0.5, is_software=True):
+    case = next(case for case in CASES if case.name == "fragment_shader")
+    return Outcome(case, "1", 0.5, [
+        {"verdict": {"stage": stage, "confidence": confidence}, "is_software": is_software,
+         "experiments": [{"name": "plain-fs", "gain": gain}]} for stage, confidence in stages])
+
+
+def test_the_accuracy_benchmark_fails_what_misses_a_target():
+    right = [("fragment-shader", "high")] * 9
+    assert outcome(right + [("texture", "low")]).misses() == []
+    assert outcome(right + [("texture", "high")]).misses() == ["wrong with high confidence"]
+    assert outcome(right[1:] + [("texture", "low")] * 2).misses() == ["said texture (low)"]
+    assert outcome(right, gain=0.55).misses() == []
+    assert outcome(right, gain=0.55, is_software=False).misses() == ["off by more than 3 points"]
+    assert outcome(right, gain=None).misses() == ["no prediction"]

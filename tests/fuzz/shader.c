@@ -1,0 +1,44 @@
+/* Feeds any text to the shader parser and to every rewrite. What a rewrite gives must parse. */
+#include "analyzer/shader/facts.h"
+#include "analyzer/shader/linking.h"
+#include "analyzer/shader/rewrites.h"
+#include "api/khronos.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const struct {
+    uint32_t stage;
+    gt_glsl_visitor rewrite;
+} rewrites[] = {
+    {GL_FRAGMENT_SHADER, gt_rewrite_plain_fs}, {GL_FRAGMENT_SHADER, gt_rewrite_uniform_branches},
+    {GL_FRAGMENT_SHADER, gt_rewrite_mediump},  {GL_FRAGMENT_SHADER, gt_rewrite_no_discard},
+    {GL_VERTEX_SHADER, gt_rewrite_plain_vs},   {GL_VERTEX_SHADER, gt_rewrite_no_pixels},
+};
+
+/* The parser lets through some nonsense that a driver would not, and a rewrite of that may be
+ * nonsense of another kind. Only a syntax error in what the rewrite added is a fault. */
+static void check_rewritten(uint32_t stage, const char *source)
+{
+    gt_shader_facts facts = gt_shader_facts_of(stage, source);
+    if (!facts.is_parsed && strstr(facts.reason, "`gputrace_")) {
+        fprintf(stderr, "%s\n%s\n", facts.reason, source);
+        abort();
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    char *source = strndup((const char *)bytes, size);
+    bool is_parsed = source && gt_shader_facts_of(GL_FRAGMENT_SHADER, source).is_parsed;
+    for (size_t i = 0; is_parsed && i < GT_COUNT(rewrites); i++) {
+        gt_linking linking = {.is_separable = size & 1, .option = size >> 1 & 1};
+        gt_glsl_result result;
+        gt_glsl_visit(rewrites[i].stage, source, rewrites[i].rewrite, &linking, &result);
+        if (result.source)
+            check_rewritten(rewrites[i].stage, result.source);
+        free(result.source);
+    }
+    free(source);
+    return 0;
+}

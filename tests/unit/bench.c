@@ -1,0 +1,156 @@
+/* The bench and its workers, on clips of calls that need no device. */
+#include "tests/unit/support/test.h"
+
+#include "analyzer/measure/bench.h"
+#include "analyzer/measure/machine.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef enum fault {
+    SOUND,
+    CRASHES,
+    HANGS
+} fault;
+
+/* One frame of one call. */
+typedef struct fake_source {
+    gt_source source;
+    fault fault;
+    bool is_read;
+    gt_call call;
+    gt_clip clip;
+} fake_source;
+
+static const gt_call *next_call(gt_source *source, gt_error *error)
+{
+    fake_source *fake = (fake_source *)source;
+    (void)error;
+    if (fake->fault == CRASHES)
+        raise(SIGKILL);
+    while (fake->fault == HANGS)
+        pause();
+    bool was_read = fake->is_read;
+    fake->is_read = true;
+    return was_read ? NULL : &fake->call;
+}
+
+static bool rewind_calls(gt_source *source, gt_error *error)
+{
+    (void)error;
+    ((fake_source *)source)->is_read = false;
+    return true;
+}
+
+static const gt_clip *make_clip(fake_source *fake, fault fault)
+{
+    *fake = (fake_source){.source = {next_call, rewind_calls, NULL},
+                          .fault = fault,
+                          .call = {.function = GT_FN_gtNothing, .flags = GT_CALL_FRAME_END},
+                          .clip = {.trimmed = &fake->source}};
+    return &fake->clip;
+}
+
+static fake_source fakes[8];
+static gt_budget budget = {.seconds = 10};
+
+static int open_bench(void **state)
+{
+    gt_error error = {0};
+    *state = gt_bench_open(make_clip(fakes, SOUND), 0, &budget, gt_seconds() + 120, &error);
+    return *state == NULL;
+}
+
+static int close_bench_and_find_no_child(void **state)
+{
+    gt_bench_close(*state);
+    return !(wait(NULL) < 0 && errno == ECHILD);
+}
+
+static gt_question about(gt_bench *bench, size_t index, fault fault)
+{
+    return (gt_question){
+        GT_BASELINE, gt_bench_add_clip(bench, make_clip(&fakes[index], fault), "", ""), INFINITY};
+}
+
+static void settle(gt_bench *bench, gt_question *questions, size_t count)
+{
+    gt_bench_settle(bench, &(gt_inquiry){questions, count, .until = bench->deadline});
+}
+
+static void a_crash_or_a_hang_costs_only_its_own_variant(void **state)
+{
+    gt_bench *bench = *state;
+    gt_question questions[] = {about(bench, 1, HANGS), about(bench, 2, SOUND),
+                               about(bench, 3, CRASHES)};
+    settle(bench, questions, GT_COUNT(questions));
+    assert_non_null(strstr(gt_bench_runner(bench, questions[0].to)->failure, "hung"));
+    assert_non_null(strstr(gt_bench_runner(bench, questions[2].to)->failure, "crashed"));
+    assert_int_equal(gt_bench_saving(bench, GT_BASELINE, questions[2].to).pairs, 0);
+    assert_int_equal(gt_bench_saving(bench, GT_BASELINE, questions[1].to).pairs, 7);
+}
+
+static void a_pass_that_changes_nothing_is_not_timed(void **state)
+{
+    gt_bench *bench = *state;
+    gt_question question = {GT_BASELINE, gt_bench_add(bench, "no-draws", ""), 0};
+    settle(bench, &question, 1);
+    assert_true(gt_bench_are_same(bench, question.to, GT_BASELINE));
+    assert_int_equal(bench->rounds.count, 0);
+}
+
+static void variants_take_turns_when_memory_is_short(void **state)
+{
+    gt_bench *bench = *state;
+    gt_question questions[5];
+    for (size_t i = 0; i < GT_COUNT(questions); i++)
+        questions[i] = about(bench, i + 1, SOUND);
+    bench->memory_limit = 1;
+    settle(bench, questions, GT_COUNT(questions));
+    for (size_t i = 0; i < GT_COUNT(questions); i++)
+        assert_int_equal(gt_bench_pair_count(bench, GT_BASELINE, questions[i].to), 7);
+    assert_int_equal(bench->rounds.count, 7 * GT_COUNT(questions));
+}
+
+static void write_file(const char *path, const char *text)
+{
+    char folder[256];
+    for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
+        mkdir(folder, S_IRWXU);
+    }
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    fputs(text, file);
+    fclose(file);
+}
+
+static void only_a_governor_that_follows_the_load_is_named(void **state)
+{
+    (void)state;
+    char text[100];
+    write_file("sys/devices/system/cpu/cpufreq/policy0/scaling_governor", "performance\n");
+    assert_false(gt_describe_governor("sys", text, sizeof text));
+    write_file("sys/class/drm/renderD128/device/devfreq/gpu/governor", "simple_ondemand\n");
+    assert_true(gt_describe_governor("sys", text, sizeof text));
+    assert_string_equal(text, "the GPU's clock governor is simple_ondemand");
+}
+
+#define BENCH_TEST(test)                                                                           \
+    cmocka_unit_test_setup_teardown(test, open_bench, close_bench_and_find_no_child)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        BENCH_TEST(a_crash_or_a_hang_costs_only_its_own_variant),
+        BENCH_TEST(a_pass_that_changes_nothing_is_not_timed),
+        BENCH_TEST(variants_take_turns_when_memory_is_short),
+        cmocka_unit_test(only_a_governor_that_follows_the_load_is_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

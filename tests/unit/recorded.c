@@ -1,0 +1,96 @@
+/* The table of shares and the decision, on times that `analyze --samples` wrote on real devices. */
+#include "tests/unit/support/test.h"
+
+#include "analyzer/study/study.h"
+
+#include <jansson.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static double number(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+static const char *text(const json_t *object, const char *key)
+{
+    const char *value = json_string_value(json_object_get(object, key));
+    return value ? value : "";
+}
+
+static void add_variant(gt_bench *bench, const json_t *recorded)
+{
+    gt_variant_id id = bench->variant_count++;
+    gt_variant *variant = &bench->variants[id];
+    *variant = (gt_variant){.passes = strdup(text(recorded, "passes")),
+                            .scope = strdup(text(recorded, "scope")),
+                            .same_as = (gt_variant_id)number(recorded, "same_as"),
+                            .failure = {(char)json_is_true(json_object_get(recorded, "failed"))}};
+    snprintf(variant->rewrite.incomplete, GT_MAX_PASS_LIST, "%s", text(recorded, "incomplete"));
+    const json_t *times = json_object_get(recorded, "frame_ms");
+    while (bench->rounds.count < json_array_size(times))
+        assert_non_null(GT_ARRAY_ADD(&bench->rounds));
+    for (size_t i = 0; i < json_array_size(times); i++)
+        bench->rounds.items[i].frame_ms[id] = (float)json_number_value(json_array_get(times, i));
+}
+
+static gt_verdict verdict_of(const json_t *recorded)
+{
+    const json_t *variants = json_object_get(recorded, "variants");
+    static gt_gles_result result;
+    static gt_phase phase;
+    gt_study study = {.result = &result,
+                      .phase = &phase,
+                      .bench = calloc(1, sizeof(gt_bench)),
+                      .census = {.draws = number(recorded, "draws"),
+                                 .vertices = number(recorded, "vertices"),
+                                 .uniforms = number(recorded, "uniforms"),
+                                 .other_state = number(recorded, "other_state"),
+                                 .pixels = number(recorded, "pixels")}};
+    assert_non_null(study.bench);
+    assert_in_range(json_array_size(variants), GT_NO_VARIANT, GT_MAX_VARIANTS);
+    for (size_t i = 0; i < json_array_size(variants); i++)
+        add_variant(study.bench, json_array_get(variants, i));
+    gt_evidence evidence = gt_study_evidence(&study);
+    gt_bench_close(study.bench);
+    return gt_decide_replay(&evidence);
+}
+
+static void check_file(const char *name)
+{
+    char path[4096];
+    const char *root = getenv("GPUTRACE_SOURCE");
+    snprintf(path, sizeof path, "%s/tests/samples/%s.jsonl", root ? root : ".", name);
+    FILE *file = fopen(path, "r");
+    assert_non_null(file);
+    size_t count = 0;
+    for (json_t *line; (line = json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL)); count++) {
+        gt_verdict verdict = verdict_of(line);
+        if (strcmp(gt_stage_name(verdict.stage), text(line, "planted")) != 0)
+            fail_msg("%s is %s: %s", text(line, "scene"), text(line, "planted"), verdict.reason);
+        json_decref(line);
+    }
+    assert_true(count > 0 && feof(file));
+    fclose(file);
+}
+
+static void each_planted_stage_is_named_from_a_software_renderers_times(void **state)
+{
+    (void)state;
+    check_file("llvmpipe");
+}
+
+static void each_planted_stage_is_named_from_a_gpus_times(void **state)
+{
+    (void)state;
+    check_file("h200");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_planted_stage_is_named_from_a_software_renderers_times),
+        cmocka_unit_test(each_planted_stage_is_named_from_a_gpus_times),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,13 @@
+/* cmocka, after the headers that it needs. */
+#ifndef TESTS_UNIT_SUPPORT_TEST_H
+#define TESTS_UNIT_SUPPORT_TEST_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#endif
