@@ -18,7 +18,8 @@ demo:
 
 accuracy:
 	@scripts/need-packages build
-	@$(MAKE) --no-print-directory -s -j$$(nproc) all examples $(BUILD)/tests/apps/planted
+	@$(MAKE) --no-print-directory -s -j$$(nproc) all examples \
+		$(filter $(BUILD)/tests/apps/planted%,$(TEST_APPS))
 	$(PYTHON) -B -m scripts.accuracy --build $(BUILD) $(ACCURACY_FLAGS)
 
 accuracy-noise:

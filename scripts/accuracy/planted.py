@@ -1,6 +1,6 @@
-"""Scenes that were written apart from the examples, in other styles: tests/apps/planted.c."""
+"""Scenes that were written apart from the examples, in other styles: tests/apps/planted*.c."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .trial import output_of
@@ -17,9 +17,10 @@ class Scene:
     size: int = 384
     ending: str = "flush"
     most_load: int = 60000  # a software renderer ends any loop at 65,535 turns
+    app: str = "planted"
 
     def command(self, build: Path, load: int, ending: str = "") -> list[object]:
-        return [build / "tests/apps/planted", self.size, ending or self.ending, FRAMES,
+        return [build / "tests/apps" / self.app, self.size, ending or self.ending, FRAMES,
                 f"{self.name}={load}"]
 
     def calibrate(self, build: Path) -> int:
@@ -33,7 +34,7 @@ class Scene:
         return load
 
 
-SCENES = [
+ES2_SCENES = [
     Scene("pick", "readback", 100, ending="read"),
     Scene("finish", "readback", 100, ending="finish"),
     Scene("screens", "readback", 8, size=640, ending="swap"),
@@ -58,3 +59,41 @@ SCENES = [
     Scene("spin", "cpu", 12, ending="finish"),
     Scene("doze", "paced", 12, ending="swap"),
 ]
+
+SHADING_SCENES = [
+    Scene("multisampled", "fragment-ops", 8, size=320),
+    Scene("float-layers", "fragment-ops", 16, ending="finish"),
+    Scene("three-targets", "fragment-ops", 16, ending="swap"),
+    Scene("stencil", "fragment-ops", 24, size=512, ending="finish"),
+    Scene("volume", "texture", 8, size=256),
+    Scene("sky", "texture", 8, size=256, ending="finish"),
+    Scene("materials", "texture", 8, size=256, ending="swap"),
+    Scene("lights", "fragment-shader", 24, ending="swap"),
+    Scene("march", "fragment-shader", 24, size=256, ending="finish"),
+    Scene("deferred", "fragment-shader", 48, size=256),
+    Scene("own-depth", "fragment-shader", 24, size=256, ending="read"),
+    Scene("instances", "rasterizer", 4, size=512),
+    Scene("lines", "rasterizer", 3, ending="finish"),
+    Scene("points", "rasterizer", 3, ending="swap"),
+    Scene("skin", "vertex-shader", 60, size=256, ending="finish"),
+    Scene("heights", "vertex-shader", 60, size=256),
+]
+DRIVING_SCENES = [
+    Scene("targets", "state-changes", 100, ending="finish", most_load=5000),
+    Scene("blend-modes", "state-changes", 1000, most_load=5000),
+    Scene("palettes", "state-changes", 1000, ending="swap", most_load=5000),
+    Scene("cells", "draw-calls", 5000, size=128, most_load=15000),
+    Scene("immediate", "draw-calls", 3000, size=128, ending="finish", most_load=10000),
+    Scene("staged", "uploads", 4, most_load=16),
+    Scene("respecified", "uploads", 2, ending="swap", most_load=16),
+    Scene("recreated", "uploads", 2, ending="finish", most_load=16),
+    Scene("mapped", "uploads", 8, most_load=32),
+    Scene("queries", "readback", 100, ending="swap"),
+    Scene("fences", "readback", 100),
+    Scene("packed", "readback", 8, size=640, ending="swap"),
+    Scene("physics", "cpu", 30),
+    Scene("worker", "cpu", 30, ending="finish"),
+    Scene("limited", "paced", 500, most_load=500),
+]
+SCENES = [*ES2_SCENES, *(replace(scene, app="planted_shading") for scene in SHADING_SCENES),
+          *(replace(scene, app="planted_driving") for scene in DRIVING_SCENES)]

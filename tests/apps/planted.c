@@ -1,19 +1,13 @@
-/* Scenes with a planted limit, written apart from the examples and in the manner of ES 2.0.
- *
- * Usage: planted SIZE ENDING FRAMES SCENE=LOAD...
- * Each scene is one phase of the run, and prints its ms a frame. A frame's ENDING is swap, flush
- * (and swap), finish (and swap), or read (one pixel, and no swap). */
-#include "examples/support/gles.h"
+/* Scenes with a planted limit, written apart from the examples and in the manner of ES 2.0. */
+#include "tests/apps/support/planting.h"
 
 #include "base/util.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define CELLS 100 /* along each side of the grid */
 #define GRID_VERTICES (6 * CELLS * CELLS)
-#define IMAGE_SIZE 2048
+#define IMAGE_SIZE PLANTING_MAX_SIDE
 #define PROGRAM_COUNT 4
 
 #define VERTEX(body)                                                                               \
@@ -30,8 +24,6 @@
 
 static GLuint programs[PROGRAM_COUNT], textures[2], stream;
 static GLint place;
-static int side;
-static const char *ending;
 static unsigned char image[4 * IMAGE_SIZE * IMAGE_SIZE];
 
 static void draw_quads(int count, float size)
@@ -92,7 +84,7 @@ static void fine_grids(int load)
 
 static void coarse_grids(int load)
 {
-    draw_grids(load, 500.0F / (float)GT_MAX(side, 500) * 0.5F);
+    draw_grids(load, 500.0F / (float)GT_MAX(planted_side, 500) * 0.5F);
 }
 
 static void grid_and_quad(int load)
@@ -165,7 +157,7 @@ static void pick_pixels(int load)
     unsigned char pixel[4];
     for (int i = 0; i < load; i++) {
         draw_quads(1, 0.02F);
-        glReadPixels(side / 2, side / 2, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
+        glReadPixels(planted_side / 2, planted_side / 2, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
     }
 }
 
@@ -181,7 +173,7 @@ static void read_screens(int load)
 {
     for (int i = 0; i < load; i++) {
         draw_quads(1, 0.1F);
-        glReadPixels(0, 0, side, side, GL_RGBA, GL_UNSIGNED_BYTE, image);
+        glReadPixels(0, 0, planted_side, planted_side, GL_RGBA, GL_UNSIGNED_BYTE, image);
     }
 }
 
@@ -198,34 +190,31 @@ static void doze(int load)
     nanosleep(&(struct timespec){.tv_nsec = (long)(load * GT_NS_PER_MS)}, NULL);
 }
 
-static const struct scene {
-    const char *name, *vertex, *fragment;
-    void (*draw)(int load);
-} scenes[] = {
-    {"blend", VERTEX(""), FRAGMENT(""), blended},
-    {"sprites", VERTEX("gl_PointSize = 32.0;"), FRAGMENT(""), blended_points},
-    {"depth", VERTEX(""), FRAGMENT(""), depth_tested},
-    {"fetch", VERTEX(""), FRAGMENT("for (int i = 0; i < work; i++) " FETCH), one_quad},
-    {"taps", VERTEX(""), FRAGMENT(TAPS), one_quad},
-    {"shade", VERTEX(""), FRAGMENT(CHURN("work")), one_quad},
-    {"discard", VERTEX(""), FRAGMENT(CHURN("work") "if (p.x > 0.9) discard;\n"), one_quad},
-    {"deform", VERTEX(CHURN("load")), FRAGMENT(""), one_grid},
-    {"light", VERTEX(CHURN("load") "at = p; p = position;\n"), FRAGMENT(""), one_grid},
-    {"deform-shade", VERTEX(CHURN("load")), FRAGMENT(CHURN("work / 8")), grid_and_quad},
-    {"triangles", VERTEX(""), FRAGMENT(""), fine_grids},
-    {"mesh", VERTEX(""), FRAGMENT(""), coarse_grids},
-    {"repeats", VERTEX(""), FRAGMENT(""), repeat_state},
-    {"objects", VERTEX(""), FRAGMENT(""), placed_draws},
-    {"programs", VERTEX(""), FRAGMENT(""), switch_programs},
-    {"textures", VERTEX(""), FRAGMENT("p = texture2D(image, p).xy;\n"), switch_textures},
-    {"draws", VERTEX(""), FRAGMENT(""), scattered_draws},
-    {"images", VERTEX(""), FRAGMENT("p = texture2D(image, p).xy;\n"), stream_images},
-    {"buffers", VERTEX(""), FRAGMENT(""), stream_buffers},
-    {"pick", VERTEX(""), FRAGMENT(""), pick_pixels},
-    {"finish", VERTEX(""), FRAGMENT(""), finish_often},
-    {"screens", VERTEX(""), FRAGMENT(""), read_screens},
-    {"spin", VERTEX(""), FRAGMENT(""), spin},
-    {"doze", VERTEX(""), FRAGMENT(""), doze},
+static const planted_scene scenes[] = {
+    {"blend", VERTEX(""), FRAGMENT(""), .draw = blended},
+    {"sprites", VERTEX("gl_PointSize = 32.0;"), FRAGMENT(""), .draw = blended_points},
+    {"depth", VERTEX(""), FRAGMENT(""), .draw = depth_tested},
+    {"fetch", VERTEX(""), FRAGMENT("for (int i = 0; i < work; i++) " FETCH), .draw = one_quad},
+    {"taps", VERTEX(""), FRAGMENT(TAPS), .draw = one_quad},
+    {"shade", VERTEX(""), FRAGMENT(CHURN("work")), .draw = one_quad},
+    {"discard", VERTEX(""), FRAGMENT(CHURN("work") "if (p.x > 0.9) discard;\n"), .draw = one_quad},
+    {"deform", VERTEX(CHURN("load")), FRAGMENT(""), .draw = one_grid},
+    {"light", VERTEX(CHURN("load") "at = p; p = position;\n"), FRAGMENT(""), .draw = one_grid},
+    {"deform-shade", VERTEX(CHURN("load")), FRAGMENT(CHURN("work / 8")), .draw = grid_and_quad},
+    {"triangles", VERTEX(""), FRAGMENT(""), .draw = fine_grids},
+    {"mesh", VERTEX(""), FRAGMENT(""), .draw = coarse_grids},
+    {"repeats", VERTEX(""), FRAGMENT(""), .draw = repeat_state},
+    {"objects", VERTEX(""), FRAGMENT(""), .draw = placed_draws},
+    {"programs", VERTEX(""), FRAGMENT(""), .draw = switch_programs},
+    {"textures", VERTEX(""), FRAGMENT("p = texture2D(image, p).xy;\n"), .draw = switch_textures},
+    {"draws", VERTEX(""), FRAGMENT(""), .draw = scattered_draws},
+    {"images", VERTEX(""), FRAGMENT("p = texture2D(image, p).xy;\n"), .draw = stream_images},
+    {"buffers", VERTEX(""), FRAGMENT(""), .draw = stream_buffers},
+    {"pick", VERTEX(""), FRAGMENT(""), .draw = pick_pixels},
+    {"finish", VERTEX(""), FRAGMENT(""), .draw = finish_often},
+    {"screens", VERTEX(""), FRAGMENT(""), .draw = read_screens},
+    {"spin", VERTEX(""), FRAGMENT(""), .draw = spin},
+    {"doze", VERTEX(""), FRAGMENT(""), .draw = doze},
 };
 
 static void make_geometry(void)
@@ -261,21 +250,10 @@ static void make_textures(void)
     }
 }
 
-static void end_frame(const gles_app *app)
+static void prepare(const planted_scene *scene, int load)
 {
-    unsigned char pixel[4];
-    if (strcmp(ending, "flush") == 0)
-        glFlush();
-    if (strcmp(ending, "finish") == 0)
-        glFinish();
-    if (strcmp(ending, "read") == 0)
-        glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
-    else
-        eglSwapBuffers(app->display, app->surface);
-}
-
-static void run_scene(const gles_app *app, const struct scene *scene, int load, int frames)
-{
+    if (!stream)
+        make_geometry();
     if (!textures[0] && strstr(scene->fragment, "texture2D"))
         make_textures();
     for (int i = scene->draw == switch_programs ? PROGRAM_COUNT : 1; i--;) {
@@ -286,42 +264,9 @@ static void run_scene(const gles_app *app, const struct scene *scene, int load, 
         glUniform1i(glGetUniformLocation(programs[i], "load"), load);
         glUniform1i(glGetUniformLocation(programs[i], "work"), load);
     }
-    uint64_t start = 0;
-    for (int frame = 0; frame < frames; frame++) {
-        start = frame == frames / 2 ? gt_now_ns() : start;
-        glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-        scene->draw(load);
-        end_frame(app);
-    }
-    int timed = frames - frames / 2;
-    printf("%.4f\n", (double)(gt_now_ns() - start) / GT_NS_PER_MS / timed);
-    glFinish();
 }
 
 int main(int argc, char **argv)
 {
-    if (argc < 5) {
-        fputs("Usage: planted SIZE ENDING FRAMES SCENE=LOAD...\n", stderr);
-        return 2;
-    }
-    side = (int)GT_MIN(strtol(argv[1], NULL, 10), IMAGE_SIZE);
-    ending = argv[2];
-    gles_app app = gles_start(2, side, side);
-    make_geometry();
-    for (int i = 4; i < argc; i++) {
-        const struct scene *scene = scenes, *end = scenes + sizeof scenes / sizeof *scenes;
-        char *load = strchr(argv[i], '=');
-        if (load)
-            *load++ = '\0';
-        while (scene < end && strcmp(scene->name, argv[i]) != 0)
-            scene++;
-        if (scene == end || !load) {
-            fprintf(stderr, "%s is no SCENE=LOAD\n", argv[i]);
-            return 2;
-        }
-        run_scene(&app, scene, (int)strtol(load, NULL, 10), (int)strtol(argv[3], NULL, 10));
-    }
-    GLenum error = glGetError();
-    gles_stop(&app);
-    return error != GL_NO_ERROR;
+    return planting_run(&(planting){2, scenes, GT_COUNT(scenes), prepare}, argc, argv);
 }

@@ -1,0 +1,265 @@
+/* Scenes with a limit planted in the app or its calls, in the manner of an ES 3 engine. */
+#include "tests/apps/support/planting.h"
+
+#include "base/util.h"
+#include "examples/support/shapes.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define IMAGE_SIDE 1024
+#define IMAGE_BYTES ((size_t)4 * IMAGE_SIDE * IMAGE_SIDE)
+#define STEPS_A_LOAD 10000
+#define LIMITED_FRAME_NS (GT_NS_PER_SECOND / 60)
+
+static const char palette_shader[] =
+    GLSL_START "uniform vec4 palette[64]; in vec2 uv; out vec4 colour;\n"
+               "void main() { colour = palette[int(uv.x * 63.0)]; }\n";
+
+static mesh grid;
+static GLuint program, buffer, targets[2], layouts[2], query;
+static GLint place;
+static uint32_t *image;
+
+static void draw_cell(int index)
+{
+    const char *offset = NULL;
+    glDrawElements(GL_TRIANGLES, 6, GL_UNSIGNED_SHORT,
+                   offset + sizeof(GLushort) * (size_t)(6 * index % grid.count));
+}
+
+static void make_targets(int load)
+{
+    (void)load;
+    glGenFramebuffers(2, targets);
+    for (int i = 0; i < 2; i++) {
+        glBindFramebuffer(GL_FRAMEBUFFER, targets[i]);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                               shapes_texture(64), 0);
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
+static void switch_targets(int load)
+{
+    for (int i = 0; i < load; i++) {
+        glBindFramebuffer(GL_FRAMEBUFFER, targets[i % 2]);
+        draw_cell(i % 8);
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    draw_cell(0);
+}
+
+static void switch_blending(int load)
+{
+    glEnable(GL_BLEND);
+    for (int i = 0; i < load; i++) {
+        glBlendFunc(i % 2 ? GL_ONE : GL_SRC_ALPHA, i % 3 ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
+        glDepthMask(i % 2);
+        glFrontFace(i % 2 ? GL_CW : GL_CCW);
+        draw_cell(i);
+    }
+    glDisable(GL_BLEND);
+    glDepthMask(GL_TRUE);
+}
+
+static void make_layouts(int load)
+{
+    (void)load;
+    layouts[0] = grid.vertex_array;
+    layouts[1] = shapes_grid(128).vertex_array;
+}
+
+static void set_materials(int load)
+{
+    GLint palette = glGetUniformLocation(program, "palette");
+    float colours[64][4] = {{0}};
+    for (int i = 0; i < load; i++) {
+        colours[i % 64][i % 3] = (float)(i % 7) / 7;
+        glUseProgram(0);
+        glUseProgram(program);
+        glBindVertexArray(layouts[i % 2]);
+        glUniform4fv(palette, 64, colours[0]);
+        draw_cell(i);
+    }
+}
+
+static void draw_cells(int load)
+{
+    for (int i = 0; i < load; i++)
+        draw_cell(i);
+}
+
+static void draw_from_memory(int load)
+{
+    glBindVertexArray(0);
+    glBindBuffer(GL_ARRAY_BUFFER, 0);
+    glEnableVertexAttribArray(0);
+    float corners[4][2];
+    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, corners);
+    for (int i = 0; i < load; i++) {
+        for (int corner = 0; corner < 4; corner++) {
+            corners[corner][0] = (float)(i % 127 + corner % 2) / 128;
+            corners[corner][1] = (float)(i % 113 + (corner > 1)) / 128;
+        }
+        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    }
+}
+
+static void make_image_texture(int load)
+{
+    (void)load;
+    shapes_texture(IMAGE_SIDE);
+}
+
+static void stream_through_buffer(int load)
+{
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
+    for (int i = 0; i < load; i++) {
+        glBufferData(GL_PIXEL_UNPACK_BUFFER, IMAGE_BYTES, image + i % 2, GL_STREAM_DRAW);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, IMAGE_SIDE, IMAGE_SIDE, GL_RGBA, GL_UNSIGNED_BYTE,
+                        NULL);
+        draw_cell(i);
+    }
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+}
+
+static void respecify_texture(int load)
+{
+    for (int i = 0; i < load; i++) {
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, IMAGE_SIDE, IMAGE_SIDE, 0, GL_RGB, GL_UNSIGNED_BYTE,
+                     image + i % 2);
+        draw_cell(i);
+    }
+}
+
+static void recreate_textures(int load)
+{
+    for (int i = 0; i < load; i++) {
+        GLuint texture;
+        glGenTextures(1, &texture);
+        glBindTexture(GL_TEXTURE_2D, texture);
+        glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, IMAGE_SIDE, IMAGE_SIDE);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, IMAGE_SIDE, IMAGE_SIDE, GL_RGBA, GL_UNSIGNED_BYTE,
+                        image + i % 2);
+        draw_cell(i);
+        glDeleteTextures(1, &texture);
+    }
+}
+
+static void write_mappings(int load)
+{
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
+    for (int i = 0; i < load; i++) {
+        void *mapping = glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, IMAGE_BYTES,
+                                         GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+        memcpy(mapping, image + i % 2, IMAGE_BYTES);
+        glUnmapBuffer(GL_COPY_WRITE_BUFFER);
+    }
+    draw_cell(0);
+}
+
+static void wait_for_queries(int load)
+{
+    for (int i = 0; i < load; i++) {
+        GLuint is_visible;
+        glBeginQuery(GL_ANY_SAMPLES_PASSED, query);
+        draw_cell(i);
+        glEndQuery(GL_ANY_SAMPLES_PASSED);
+        glGetQueryObjectuiv(query, GL_QUERY_RESULT, &is_visible);
+    }
+}
+
+static void wait_for_fences(int load)
+{
+    for (int i = 0; i < load; i++) {
+        draw_cell(i);
+        GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+        glClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, GT_NS_PER_SECOND);
+        glDeleteSync(fence);
+    }
+}
+
+static void read_through_buffer(int load)
+{
+    int side = GT_MIN(planted_side, IMAGE_SIDE);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
+    for (int i = 0; i < load; i++) {
+        draw_cell(i);
+        glReadPixels(0, 0, side, side, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+        image[0] = *(uint32_t *)glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, 4, GL_MAP_READ_BIT);
+        glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
+    }
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+}
+
+static void *simulate(void *load)
+{
+    volatile double angle = 1;
+    for (int step = 0; step < STEPS_A_LOAD * *(int *)load; step++)
+        angle += sin(angle);
+    return NULL;
+}
+
+static void simulate_each_object(int load)
+{
+    for (int i = 0; i < load; i++) {
+        simulate(&(int){1});
+        shapes_scatter(place, i, 0.5F);
+        draw_cell(i);
+    }
+}
+
+static void wait_for_worker(int load)
+{
+    pthread_t worker;
+    if (pthread_create(&worker, NULL, simulate, &load) == 0)
+        pthread_join(worker, NULL);
+    draw_cells(20);
+}
+
+static void limit_frame_rate(int load)
+{
+    draw_cells(load);
+    uint64_t left = LIMITED_FRAME_NS - gt_now_ns() % LIMITED_FRAME_NS;
+    nanosleep(&(struct timespec){.tv_nsec = (long)left}, NULL);
+}
+
+static const planted_scene scenes[] = {
+    {"targets", placing_shader, tinting_shader, switch_targets, make_targets},
+    {"blend-modes", placing_shader, tinting_shader, switch_blending, NULL},
+    {"palettes", placing_shader, palette_shader, set_materials, make_layouts},
+    {"cells", placing_shader, tinting_shader, draw_cells, NULL},
+    {"immediate", placing_shader, tinting_shader, draw_from_memory, NULL},
+    {"staged", placing_shader, texturing_shader, stream_through_buffer, make_image_texture},
+    {"respecified", placing_shader, texturing_shader, respecify_texture, make_image_texture},
+    {"recreated", placing_shader, texturing_shader, recreate_textures, NULL},
+    {"mapped", placing_shader, tinting_shader, write_mappings, NULL},
+    {"queries", placing_shader, tinting_shader, wait_for_queries, NULL},
+    {"fences", placing_shader, tinting_shader, wait_for_fences, NULL},
+    {"packed", placing_shader, tinting_shader, read_through_buffer, NULL},
+    {"physics", placing_shader, tinting_shader, simulate_each_object, NULL},
+    {"worker", placing_shader, tinting_shader, wait_for_worker, NULL},
+    {"limited", placing_shader, tinting_shader, limit_frame_rate, NULL},
+};
+
+static void prepare(const planted_scene *scene, int load)
+{
+    (void)load;
+    if (!image)
+        image = shapes_pattern(IMAGE_SIDE + 1);
+    glGenQueries(1, &query);
+    glGenBuffers(1, &buffer);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
+    glBufferData(GL_COPY_WRITE_BUFFER, IMAGE_BYTES, NULL, GL_STREAM_DRAW);
+    grid = shapes_grid(128);
+    program = shapes_program(scene->vertex, scene->fragment);
+    place = glGetUniformLocation(program, "place");
+}
+
+int main(int argc, char **argv)
+{
+    return planting_run(&(planting){3, scenes, GT_COUNT(scenes), prepare}, argc, argv);
+}
