@@ -131,6 +131,7 @@ enum gt_function_flags {
     GT_FUNCTION_SHARED = 1 << 4,   /* ...under its lock, since other threads see that effect */
     GT_FUNCTION_PLAIN = 1 << 5,    /* all parameters are values, and none is a handle */
     GT_FUNCTION_OUTPUTS = 1 << 6,  /* has an output parameter */
+    GT_FUNCTION_SLOW = 1 << 7,     /* may wait or move memory, so it is timed whatever its role */
 };
 
 typedef void (*gt_entry)(void);

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 #include <time.h>
 
 #define GT_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -23,9 +24,15 @@ static inline uint64_t gt_round_up(uint64_t value, uint64_t step)
     return (value + step - 1) / step * step;
 }
 
+static inline bool gt_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* 0 if there is no such clock. */
 static inline uint64_t gt_clock_ns(clockid_t clock)
 {
-    struct timespec now;
+    struct timespec now = {0};
     clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * GT_NS_PER_SECOND + (uint64_t)now.tv_nsec;
 }

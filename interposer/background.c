@@ -188,6 +188,9 @@ static bool record(background *self)
 void *gt_session_write(void *unused)
 {
     (void)unused;
+    clockid_t clock = CLOCK_THREAD_CPUTIME_ID;
+    pthread_getcpuclockid(pthread_self(), &clock);
+    gt_session.writer_clock = clock;
     gt_session.writer_id = gettid();
     pthread_setname_np(pthread_self(), "gputrace");
     background *self = calloc(1, sizeof *self);

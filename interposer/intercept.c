@@ -18,7 +18,8 @@
 static unsigned timing_flags(const gt_function *function)
 {
     bool is_mark = function->role == GT_ROLE_MARKER && function->api == GT_API_OWN;
-    return (function->role >= GT_ROLE_DRAW || is_mark ? GT_CALL_TIMED : 0) |
+    bool is_timed = function->role >= GT_ROLE_DRAW || function->flags & GT_FUNCTION_SLOW || is_mark;
+    return (is_timed ? GT_CALL_TIMED : 0) |
            (function->role >= GT_ROLE_READBACK ? GT_CALL_CPU_TIMED : 0);
 }
 

@@ -39,12 +39,13 @@ typedef struct gt_session_state {
     _Atomic uint32_t waiting;       /* threads that cannot go on before it does */
     _Atomic uint32_t lanes_wanted, lane_count;
     atomic_bool is_exiting, is_finished;
-    atomic_bool has_outcome;  /* that is yet to be said */
-    _Atomic int reason_state; /* GT_REASON_* */
-    gt_error reason;          /* why the recording stopped early */
-    gt_error outcome;         /* of a partial capture */
-    gt_error journal_problem; /* why the rings are in memory only */
-    _Atomic int writer_id;    /* the thread's, in the kernel */
+    atomic_bool has_outcome;        /* that is yet to be said */
+    _Atomic int reason_state;       /* GT_REASON_* */
+    gt_error reason;                /* why the recording stopped early */
+    gt_error outcome;               /* of a partial capture */
+    gt_error journal_problem;       /* why the rings are in memory only */
+    _Atomic int writer_id;          /* the thread's, in the kernel */
+    _Atomic clockid_t writer_clock; /* of its CPU time */
     char path[PATH_MAX];
     gt_journal_header *journal;
     uint8_t *bulk_ring;

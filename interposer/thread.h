@@ -18,7 +18,7 @@ typedef struct gt_thread {
     gt_lane *lane;        /* NULL while the thread is not recording */
     uint64_t head, limit; /* it may write from one to the other without looking at the tail */
     uint64_t shim_time;   /* our own work since the last timed call */
-    uint64_t cpu_time, cpu_time_read_at;
+    uint64_t cpu_time, cpu_time_read_at, others_read_at;
     long sleep_count;
     uint64_t module_start, module_end;    /* around the last call site */
     uint64_t readable[GT_READABLE_PAGES]; /* pages that were readable lately */

@@ -13,15 +13,16 @@
 /* What a piece of data is. These numbers are part of the format. A tag below GT_TAG_RESULT is the
  * index of the parameter that pointed to the data; for a hashed output, `detail` is the hash. */
 enum gt_tag {
-    GT_TAG_RESULT = 32,       /* the string that the call returned */
-    GT_TAG_GL_ERROR = 33,     /* detail: the first GL error since the last such check, or 0 */
-    GT_TAG_FRAME_HASH = 34,   /* detail: hash of the pixels before the call; bytes: a gt_extent */
-    GT_TAG_MAPPED = 35,       /* bytes that the app wrote; detail: their offset in the mapping */
-    GT_TAG_MAPPED_HASH = 36,  /* detail: hash of what a mapping for reading held */
-    GT_TAG_CONFIG = 37,       /* a gt_config */
-    GT_TAG_SURFACE_SIZE = 38, /* a gt_extent, from this call on; detail: the surface */
-    GT_TAG_REFLECTION = 39,   /* see state/programs.h; detail: 1 if the program linked */
-    GT_TAG_VERSION = 40,      /* detail: the GLES version of a newly current context, as in 32 */
+    GT_TAG_RESULT = 32,        /* the string that the call returned */
+    GT_TAG_GL_ERROR = 33,      /* detail: the first GL error since the last such check, or 0 */
+    GT_TAG_FRAME_HASH = 34,    /* detail: hash of the pixels before the call; bytes: a gt_extent */
+    GT_TAG_MAPPED = 35,        /* bytes that the app wrote; detail: their offset in the mapping */
+    GT_TAG_MAPPED_HASH = 36,   /* detail: hash of what a mapping for reading held */
+    GT_TAG_CONFIG = 37,        /* a gt_config */
+    GT_TAG_SURFACE_SIZE = 38,  /* a gt_extent, from this call on; detail: the surface */
+    GT_TAG_REFLECTION = 39,    /* see state/programs.h; detail: 1 if the program linked */
+    GT_TAG_VERSION = 40,       /* detail: the GLES version of a newly current context, as in 32 */
+    GT_TAG_OTHER_THREADS = 41, /* detail: their CPU time so far, without the shim's writer */
     GT_TAG_INDICES = 48,    /* of all a draw's parts, where neither arguments nor state give them */
     GT_TAG_EXTENSIONS = 49, /* GL_EXTENSIONS of a newly current context */
     GT_TAG_OUTSIDE_IMAGE = 50, /* see state/images.h; detail: a hash of the bytes */

@@ -25,6 +25,13 @@ typedef struct stretch {
     gt_longest longest;
 } stretch;
 
+/* The other threads' CPU time is read in only some frames if those are short. */
+typedef struct others {
+    uint64_t read_at, cpu_time;
+    double ms, cpu_ms; /* between the readings of this frame */
+    double load;       /* the latest ratio of those */
+} others;
+
 typedef struct thread {
     bool follows_frame; /* its last frame end had times */
     uint64_t end, site; /* of its last timed call */
@@ -32,6 +39,7 @@ typedef struct thread {
     int swap_interval;
     bool has_swap_interval;
     stretch stretch;
+    others others;
     gt_frame_facts frame; /* since its last frame end */
 } thread;
 
@@ -57,7 +65,11 @@ static double ms_between(uint64_t from, uint64_t to)
 
 static gt_spent part_of(const gt_call *call)
 {
+    if (gt_function_of(call)->flags & GT_FUNCTION_SLOW &&
+        strstr(gt_function_of(call)->name, "Storage"))
+        return GT_SPENT_UPLOAD;
     switch (gt_role_of(call)) {
+    case GT_ROLE_DELETE:
     case GT_ROLE_UPLOAD:
     case GT_ROLE_MAP:
         return GT_SPENT_UPLOAD;
@@ -65,6 +77,7 @@ static gt_spent part_of(const gt_call *call)
         return GT_SPENT_COMPILE;
     case GT_ROLE_READBACK:
         return GT_SPENT_READBACK;
+    case GT_ROLE_QUERY:
     case GT_ROLE_SYNC:
         return GT_SPENT_SYNC;
     case GT_ROLE_SWAP:
@@ -135,6 +148,21 @@ static bool add_gap(builder *builder, thread *thread, const gt_call *call)
     return true;
 }
 
+static void read_others(others *others, const gt_call *call)
+{
+    const gt_data *reading = gt_call_data(call, GT_TAG_OTHER_THREADS);
+    uint64_t now = call->times.start + call->times.duration;
+    if (!reading)
+        return;
+    if (others->read_at) {
+        others->ms += ms_between(others->read_at, now);
+        others->cpu_ms += ms_between(others->cpu_time, reading->detail);
+    }
+    others->load = others->ms > 0 ? others->cpu_ms / others->ms : others->load;
+    others->read_at = now;
+    others->cpu_time = reading->detail;
+}
+
 static bool add_times(builder *builder, thread *thread, const gt_call *call)
 {
     const gt_times *times = &call->times;
@@ -152,6 +180,7 @@ static bool add_times(builder *builder, thread *thread, const gt_call *call)
     } else if (ms > SHORT_CALL_MS) {
         thread->stretch.other_ms += ms;
     }
+    read_others(&thread->others, call);
     thread->end = times->start + times->duration;
     thread->site = times->site;
     thread->function = call->function;
@@ -205,8 +234,10 @@ static bool end_frame(builder *builder, thread *thread, const gt_call *call)
             memcpy(facts->longest, thread->frame.longest, sizeof facts->longest);
             for (gt_spent part = 0; part < GT_SPENT_COUNT; part++)
                 facts->ms += facts->spent_ms[part] = thread->frame.spent_ms[part];
+            facts->other_threads_ms = thread->others.load * (facts->ms + facts->shim_ms);
         }
     }
+    thread->others.ms = thread->others.cpu_ms = 0;
     builder->counts = thread->frame = (gt_frame_facts){0};
     thread->follows_frame = has_times;
     return true;

@@ -14,8 +14,8 @@ typedef enum gt_spent {
      * the driver is in here too: `untimed_calls` says how many there were. */
     GT_SPENT_BUSY,
     GT_SPENT_ASLEEP, /* between timed calls, off the CPU: sleeping, blocked or preempted */
-    GT_SPENT_DRAW,   /* in draws, dispatches, clears, copies and flushes */
-    GT_SPENT_UPLOAD, /* in uploads and maps */
+    GT_SPENT_DRAW,   /* in draws, dispatches, clears, copies, flushes and the like */
+    GT_SPENT_UPLOAD, /* in uploads and maps, and in allocating and freeing their targets */
     GT_SPENT_COMPILE,
     GT_SPENT_READBACK,
     GT_SPENT_SYNC,
@@ -35,7 +35,8 @@ typedef struct gt_frame_facts {
     bool is_timed; /* false for the trace's first frame, and where a rewrite lost the times */
     double ms;     /* from the previous frame's end, less the shim's time; the sum of `spent_ms` */
     double spent_ms[GT_SPENT_COUNT];
-    double swap_idle_ms; /* the part of the swap in which the thread was off the CPU */
+    double swap_idle_ms;     /* the part of the swap in which the thread was off the CPU */
+    double other_threads_ms; /* their CPU time, the driver's threads included */
     double shim_ms;
     int swap_interval; /* the last that the app set; 1 for a window by default, else 0 */
     uint64_t calls, untimed_calls, draws, compiles, readbacks, syncs, upload_bytes;

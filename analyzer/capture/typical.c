@@ -57,6 +57,7 @@ gt_frame_facts gt_timeline_typical(const gt_timeline *timeline, gt_range frames)
                               .is_timed = true,
                               .ms = MEDIAN_MS(ms),
                               .swap_idle_ms = MEDIAN_MS(swap_idle_ms),
+                              .other_threads_ms = MEDIAN_MS(other_threads_ms),
                               .shim_ms = MEDIAN_MS(shim_ms),
                               .swap_interval = sample.frames[sample.count / 2]->swap_interval,
                               .calls = MEDIAN_COUNT(calls),

@@ -39,7 +39,7 @@ typedef struct gt_variant {
     gt_worker worker;
     bool has_hung, is_wanted;
     double start_seconds, burst_seconds; /* the last ones, with all that is off the clock */
-    double tail;                         /* of the last burst; see gt_answer */
+    double tail, helper_ms;              /* of the last burst; see gt_answer */
 } gt_variant;
 
 typedef struct gt_round {

@@ -168,6 +168,7 @@ double gt_crew_burst(gt_bench *bench, gt_variant_id id, size_t repeats, bool wai
         return 0;
     variant->burst_seconds = gt_seconds() - start;
     variant->tail = answer.tail;
+    variant->helper_ms = answer.helper_ms;
     return answer.frame_ms;
 }
 

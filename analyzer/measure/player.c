@@ -158,6 +158,12 @@ static int by_length(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+static double helper_cpu_ms(void)
+{
+    double own = (double)gt_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    return ((double)gt_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - own) / GT_NS_PER_MS;
+}
+
 /* Gives the median round: the first has to wake the driver's threads or win the device back, and
  * any other may lose the processor. A variant that is much cheaper than the baseline needs more
  * rounds than were ordered for that to work, and can afford them. */
@@ -167,9 +173,12 @@ static bool time_burst(player *player, const gt_order *order, gt_answer *answer)
     uint64_t affordable = player->shortest_ns ? SHORT_BURST_NS / player->shortest_ns : 1;
     size_t count = GT_MAX(order->repeats, GT_MIN(affordable, MOST_UNORDERED_ROUNDS));
     count = GT_MAX(GT_MIN(count, GT_MAX_REPEATS), 1);
+    double helpers_before = helper_cpu_ms();
     for (size_t i = 0; i < count; i++)
         if (!time_round(player, order, &rounds[i], &answer->error))
             return false;
+    answer->helper_ms =
+        (helper_cpu_ms() - helpers_before) / (double)(count * gt_loop_frame_count(player->loop));
     qsort(rounds, count, sizeof *rounds, by_length);
     const round_times *median = &rounds[(count - 1) / 2];
     answer->tail = (double)median->tail / (double)median->whole;

@@ -52,6 +52,7 @@ typedef struct gt_load_facts {
 typedef struct gt_answer {
     gt_error error;
     double tail; /* the part of a burst that went on waiting for the device after the last call */
+    double helper_ms; /* the CPU time of the driver's own threads, in a frame of a burst */
     union {
         gt_rewrite_facts rewrite;
         gt_load_facts load; /* for a hash too */

@@ -1,11 +1,6 @@
 /* Makes a render pass's small draws with the state of its first. What they would have set is
  * applied in one go when something else needs it. */
-#include "analyzer/rewrite/setters.h"
-#include "state/draw.h"
-
-/* A larger draw keeps its own state: the change costs little beside it, and another program could
- * take away vertex work that is no state's fault. */
-#define MAX_FROZEN_VERTICES 384
+#include "analyzer/rewrite/runs.h"
 
 typedef struct freezer {
     gt_setters setters;
@@ -30,8 +25,8 @@ static bool keep_draw(gt_pass *pass, const gt_call *call)
     freezer *freezer = pass->data;
     gt_draw draw = gt_draw_of(call);
     uint64_t offset = draw.index_param < 0 ? 0 : call->args[draw.index_param];
-    bool is_small = !draw.is_indirect && draw.count * draw.instances <= MAX_FROZEN_VERTICES &&
-                    draw.count > 0 && draw.mode <= GL_TRIANGLE_FAN;
+    /* Another program could take away a large draw's vertex work, which is no state's fault. */
+    bool is_small = gt_draw_is_small(&draw);
     bool in_buffers = is_small && !call->data_count;
     bool freezes = freezer->is_frozen && is_small && draw.mode == freezer->anchor.mode &&
                    !(call->flags & GT_CALL_SETUP) && gt_pass_covers(pass, call);

@@ -1,9 +1,11 @@
 /* Drops what brings results back to the app: glReadPixels, maps for reading, and query results. */
+#include "analyzer/rewrite/tickets.h"
 #include "analyzer/rewrite/uploads.h"
 #include "analyzer/rewrite/waits.h"
 
 typedef struct readbacks {
     gt_waits waits;
+    gt_tickets queries;
     gt_map inputs;   /* the buffers that draws may read */
     gt_map unmapped; /* those whose latest map was dropped */
 } readbacks;
@@ -54,10 +56,17 @@ static bool drops_map(gt_pass *pass, const gt_call *call)
     return !(access & GL_MAP_WRITE_BIT);
 }
 
-static bool is_query_result(const gt_call *call)
+static bool drops_query_result(const gt_pass *pass, const gt_call *call)
 {
-    static const char family[] = "glGetQueryObject";
-    return strncmp(gt_function_of(call)->name, family, strlen(family)) == 0;
+    return pass->context && gt_starts_with(gt_function_of(call)->name, "glGetQueryObject") &&
+           gt_waits_may_drop(pass, call);
+}
+
+static bool survey(gt_pass *pass, const gt_call *call)
+{
+    return gt_tickets_see(&((readbacks *)pass->data)->queries, pass, call, GT_HANDLE_QUERY,
+                          drops_query_result(pass, call)) &&
+           find_inputs(pass, call);
 }
 
 static bool drop_readbacks(gt_pass *pass, const gt_call *call)
@@ -77,7 +86,7 @@ static bool drop_readbacks(gt_pass *pass, const gt_call *call)
             return gt_fail_memory(pass->error);
     } else if (role == GT_ROLE_READBACK) {
         drops = drops_read(pass, call);
-    } else if (role != GT_ROLE_OTHER && is_query_result(call) && gt_waits_may_drop(pass, call)) {
+    } else if (drops_query_result(pass, call) || gt_tickets_spare(&readbacks->queries, pass)) {
         /* A query's result says nothing of the work since, so there is nothing to submit. */
         return gt_pass_drop(pass, call);
     }
@@ -88,6 +97,7 @@ static void stop(gt_pass *pass)
 {
     readbacks *readbacks = pass->data;
     gt_waits_free(&readbacks->waits);
+    gt_tickets_free(&readbacks->queries);
     gt_map_free(&readbacks->inputs);
     gt_map_free(&readbacks->unmapped);
 }
@@ -95,9 +105,9 @@ static void stop(gt_pass *pass)
 const gt_pass_type gt_pass_no_readbacks = {
     .name = "no-readbacks",
     .stage = GT_STAGE_READBACK,
-    .summary = "drops glReadPixels, maps for reading and query results",
+    .summary = "drops glReadPixels, maps for reading and queries",
     .data_size = sizeof(readbacks),
-    .survey = find_inputs,
+    .survey = survey,
     .rewrite = drop_readbacks,
     .stop = stop,
 };

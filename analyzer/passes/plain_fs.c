@@ -2,7 +2,8 @@
  *
  * The grey still depends on every input that the shader used, or the linker would drop the vertex
  * work behind them. Where the shader does more than write colours, it runs first and its colours
- * are overwritten, so that the driver's compiler keeps just the code that the rest depends on. */
+ * are overwritten, so that the driver's compiler keeps just the code that the rest depends on.
+ * For plain-fs-bare, the linking's option drops that rest as well. */
 #include "analyzer/shader/relink.h"
 
 #define BUILT_IN_COLORS "gl_FragColor gl_SecondaryFragColorEXT gl_LastFragColorARM"
@@ -83,9 +84,19 @@ static const char *own_precision(const gt_glsl *shader)
     return "mediump";
 }
 
+/* An output that is assigned anywhere in a shader is undefined unless it is written. */
+static const char *write_neutral(gt_glsl *shader, const gt_symbol *symbol)
+{
+    const char *name = symbol->name->text;
+    if (symbol->is_written && gt_is_among(name, "gl_FragDepth gl_FragDepthEXT"))
+        return gt_glsl_format(shader, "%s = gl_FragCoord.z;\n", name);
+    return symbol->is_written && strcmp(name, "gl_SampleMask") == 0 ? "gl_SampleMask[0] = -1;\n"
+                                                                    : "";
+}
+
 void gt_rewrite_plain_fs(gt_glsl *shader, void *user)
 {
-    (void)user;
+    bool is_bare = ((const gt_linking *)user)->option > 0;
     const char *sum = gt_glsl_new_name(shader, "sum"), *grey = gt_glsl_new_name(shader, "grey");
     const char *original = gt_glsl_new_name(shader, "main"), *reads = "", *writes = "";
     GT_FOR_EACH_SYMBOL (symbol, shader->globals) {
@@ -96,11 +107,13 @@ void gt_rewrite_plain_fs(gt_glsl *shader, void *user)
             (symbol->storage == GT_STORAGE_OUT || symbol->storage == GT_STORAGE_INOUT ||
              is_built_in_color(symbol)))
             writes = gt_glsl_join(shader, writes, write_color(shader, symbol, grey));
+        else if (is_bare)
+            writes = gt_glsl_join(shader, writes, write_neutral(shader, symbol));
     }
-    const char *effect = other_effect(shader), *precision = own_precision(shader);
+    const char *effect = is_bare ? NULL : other_effect(shader), *precision = own_precision(shader);
     if (effect)
         shader->note = gt_glsl_format(shader, "the work behind %s stays", effect);
-    if (!*writes)
+    if (!*writes && !is_bare)
         return;
     gt_glsl_wrap(shader, original,
                  gt_glsl_format(shader, "%s float %s = 0.0;\n%s%s%s float %s = 0.5 + %s;\n%s",

@@ -30,11 +30,18 @@ static bool flush(gt_waits *waits, gt_pass *pass, const gt_call *cause)
     return gt_pass_emit(pass, gt_draft_start(&draft, cause, GT_FN_glFlush, NULL, 0));
 }
 
+bool gt_waits_is_surplus_flush(const gt_waits *waits, const gt_call *call)
+{
+    return gt_role_of(call) == GT_ROLE_FLUSH && waits->flushes >= MOST_OWN_FLUSHES &&
+           !(call->flags & GT_CALL_FRAME_END);
+}
+
 bool gt_waits_keep(gt_waits *waits, gt_pass *pass, const gt_call *call)
 {
     gt_role role = gt_role_of(call);
     bool ends_frame = call->flags & GT_CALL_FRAME_END;
-    waits->dropped *= !ends_frame;
+    waits->flushes += role == GT_ROLE_FLUSH && status_of(waits, pass);
+    waits->flushes *= !ends_frame && !(call->flags & GT_CALL_SETUP);
     if (!pass->context || gt_function_of(call)->api == GT_API_OPENCL)
         return gt_pass_keep(pass, call);
     if (status_of(waits, pass) == OWED_A_FLUSH && (role == GT_ROLE_CLEAR || ends_frame) &&
@@ -52,10 +59,10 @@ bool gt_waits_drop(gt_waits *waits, gt_pass *pass, const gt_call *call)
 {
     bool ends_frame = call->flags & GT_CALL_FRAME_END, is_done = true;
     if (status_of(waits, pass))
-        is_done = ends_frame || waits->dropped++ < MOST_OWN_FLUSHES
+        is_done = ends_frame || waits->flushes++ < MOST_OWN_FLUSHES
                       ? flush(waits, pass, call)
                       : mark(waits, pass, OWED_A_FLUSH);
-    waits->dropped *= !ends_frame;
+    waits->flushes *= !ends_frame;
     return is_done && gt_pass_drop(pass, call);
 }
 

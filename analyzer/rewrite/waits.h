@@ -7,7 +7,7 @@
 /* Starts zeroed. */
 typedef struct gt_waits {
     gt_map unsubmitted; /* the contexts with work since their last flush */
-    unsigned dropped;   /* waits for such work, in this frame */
+    unsigned flushes;   /* of such work, in this frame */
 } gt_waits;
 
 /* The set-up of a trimmed trace keeps its waits, or its work would spill into the first frame. */
@@ -16,6 +16,8 @@ static inline bool gt_waits_may_drop(const gt_pass *pass, const gt_call *call)
     return !(call->flags & GT_CALL_SETUP) && gt_pass_covers(pass, call);
 }
 
+/* Whether it is a flush in a frame that has had enough of them, and so as costly as a wait. */
+bool gt_waits_is_surplus_flush(const gt_waits *waits, const gt_call *call);
 /* Every call goes to one of these two. */
 bool gt_waits_keep(gt_waits *waits, gt_pass *pass, const gt_call *call);
 bool gt_waits_drop(gt_waits *waits, gt_pass *pass, const gt_call *call);

@@ -261,9 +261,4 @@ static inline bool gt_token_is(const gt_token *token, const char *text)
     return strcmp(token->word->text, text) == 0;
 }
 
-static inline bool gt_starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 #endif

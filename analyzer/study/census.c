@@ -1,9 +1,9 @@
 /* Lists the objects and the call sites that a clip's frames use. */
 #include "analyzer/study/census.h"
 
+#include "analyzer/rewrite/runs.h"
 #include "analyzer/verdict/phases.h"
 #include "base/hash.h"
-#include "state/draw.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -13,6 +13,7 @@ typedef struct counting {
     gt_map indices[GT_PART_KIND_COUNT];  /* 1 + a part's index, by its key */
     size_t previous[GT_PART_KIND_COUNT]; /* the same, for the last call of each kind */
     float viewport_pixels;
+    bool is_in_run;
 } counting;
 
 static gt_part *count_use(counting *counting, gt_part_kind kind, uint64_t key, const gt_call *call)
@@ -63,6 +64,8 @@ static bool count_draw(counting *counting, const gt_context *context, const gt_c
     gt_census *census = counting->census;
     gt_draw draw = gt_draw_of(call);
     census->draws++;
+    census->runs += !counting->is_in_run;
+    counting->is_in_run = true;
     census->vertices += (double)GT_MAX(draw.count, 0) * (double)GT_MAX(draw.instances, 0);
     census->pixels = GT_MAX(census->pixels, counting->viewport_pixels);
     for (size_t unit = 0; unit < GT_MAX_TEXTURE_UNITS; unit++)
@@ -77,12 +80,20 @@ static bool count_draw(counting *counting, const gt_context *context, const gt_c
 
 static bool count(counting *counting, const gt_context *context, const gt_call *call)
 {
+    counting->is_in_run &= !gt_ends_run(context, call);
+    counting->census->target_switches += gt_switches_target(context, call);
+    for (const gt_data *data = call->data; data < call->data + call->data_count; data++)
+        if (data->tag == GT_TAG_MAPPED || call->function == GT_FN_gtWriteMapped)
+            counting->census->mapped_bytes += (double)data->size;
+    if (gt_role_of(call) == GT_ROLE_QUERY && gt_function_of(call)->flags & GT_FUNCTION_SLOW)
+        return count_call(counting, GT_PART_WAITS, 0, call);
     switch (gt_role_of(call)) {
     case GT_ROLE_DRAW:
         return count_draw(counting, context, call);
     case GT_ROLE_UPLOAD:
     case GT_ROLE_MAP:
         return count_call(counting, GT_PART_UPLOADS, 0, call);
+    case GT_ROLE_FLUSH:
     case GT_ROLE_READBACK:
     case GT_ROLE_SYNC:
         return count_call(counting, GT_PART_WAITS, 0, call);
@@ -112,7 +123,9 @@ bool gt_census_take(gt_census *census, const gt_clip *clip, gt_error *error)
             has_memory = count(&counting, context, call);
         gt_state_apply(&state, call);
     }
-    double *sums[] = {&census->draws, &census->vertices, &census->uniforms, &census->other_state};
+    double *sums[] = {&census->draws,       &census->vertices, &census->uniforms,
+                      &census->other_state, &census->runs,     &census->target_switches,
+                      &census->mapped_bytes};
     for (size_t i = 0; i < GT_COUNT(sums); i++)
         *sums[i] /= (double)gt_range_length(clip->frames);
     for (size_t kind = 0; kind < GT_PART_KIND_COUNT; kind++)

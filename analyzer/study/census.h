@@ -31,6 +31,8 @@ typedef struct gt_census {
     /* In a frame: */
     double draws, vertices;
     double uniforms, other_state; /* calls that set them */
+    double runs, target_switches; /* see analyzer/rewrite/runs.h */
+    double mapped_bytes;          /* that the app wrote */
     double pixels;                /* of the largest viewport that is drawn to */
 } gt_census;
 

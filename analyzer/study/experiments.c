@@ -29,6 +29,7 @@ static const char *const experiments[] = {
     "nearest",
     "primitives=0.5",
     "freeze-state",
+    "merge-passes",
     "no-depth",
     "no-stencil",
     "no-msaa",

@@ -79,7 +79,7 @@ static void ask_rows(gt_study *study, const gt_evidence *evidence, gt_questions 
     gt_ask(questions, GT_BASELINE, GT_CONTROL, fmax(demand.for_others, GT_PRECISION_USUAL));
     const gt_frame_facts *capture = &study->phase->capture;
     if (capture->spent_ms[GT_SPENT_BUSY] > evidence->frame_ms / 2 &&
-        capture->untimed_calls > MANY_UNTIMED_CALLS)
+        (capture->untimed_calls > MANY_UNTIMED_CALLS || study->census.mapped_bytes > 0))
         gt_ask(questions, GT_BASELINE, gt_study_stack(study, "no-draws", ""), GT_PRECISION_ANY);
 }
 

@@ -13,6 +13,7 @@
 
 /* With fewer in a frame, what dropping draws saves is not the cost of the calls. */
 #define MANY_DRAWS 32
+#define MANY_RUNS 16              /* with fewer, little of it is the cost of what ends them */
 #define MOST_PLACING_UNIFORMS 3   /* for each draw */
 #define MOST_PLACING_STATE 0.25   /* other calls, likewise */
 #define DENSE_PIXELS_A_VERTEX 10  /* at most */
@@ -54,6 +55,21 @@ static bool has_many_draws(gt_study *study)
     return study->census.draws >= MANY_DRAWS;
 }
 
+static bool has_long_runs(gt_study *study)
+{
+    return has_many_draws(study) && study->census.runs < MANY_RUNS;
+}
+
+static bool has_many_runs(gt_study *study)
+{
+    return has_many_draws(study) && study->census.runs >= MANY_RUNS;
+}
+
+static bool switches_targets(gt_study *study)
+{
+    return study->census.target_switches >= MANY_RUNS;
+}
+
 bool gt_places_each_draw(const gt_study *study)
 {
     const gt_census *census = &study->census;
@@ -66,7 +82,12 @@ bool gt_places_each_draw(const gt_study *study)
  */
 static bool uniforms_belong_to_draws(gt_study *study)
 {
-    return gt_places_each_draw(study);
+    return gt_places_each_draw(study) && has_long_runs(study);
+}
+
+static bool uniforms_belong_to_draws_in_runs(gt_study *study)
+{
+    return gt_places_each_draw(study) && has_many_runs(study);
 }
 
 static bool state_stands_apart(gt_study *study)
@@ -85,6 +106,8 @@ const gt_row gt_rows[] = {
     {GT_STAGE_FRAGMENT_OPS, PLAIN_PIXELS, "no-fragment-ops", .purifier = "plain-fs",
      .applies = has_tiny_triangles, .is_per_pixel = true},
     {GT_STAGE_STATE_CHANGES, "no-pixels", ONE_STATE, .applies = state_stands_apart},
+    {GT_STAGE_STATE_CHANGES, "no-pixels", "no-redundant-state,merge-passes,freeze-state",
+     .applies = switches_targets},
     {GT_STAGE_VERTEX_SHADER, "no-pixels," ONE_STATE, "plain-vs", .probe = NULL},
     {GT_STAGE_UPLOADS, "no-pixels", "no-uploads", .probe = NULL},
     {GT_STAGE_RASTERIZER, PLAIN_GEOMETRY "," GT_FEWEST_PIXELS, "primitives=0", .probe = "",
@@ -92,9 +115,13 @@ const gt_row gt_rows[] = {
     {GT_STAGE_RASTERIZER, PLAIN_GEOMETRY ",no-fragment-ops", NO_MESHES, .probe = "",
      .purifier = "plain-vs", .applies = has_tiny_triangles},
     {GT_STAGE_DRAW_CALLS, BARE_DRAWS ",freeze-state", "no-draws", .probe = "",
-     .applies = has_many_draws},
+     .applies = has_long_runs},
     {GT_STAGE_DRAW_CALLS, BARE_DRAWS, "no-draws,freeze-state", .probe = "",
      .applies = uniforms_belong_to_draws},
+    {GT_STAGE_DRAW_CALLS, BARE_DRAWS ",freeze-state", "first-draws", .probe = "",
+     .applies = has_many_runs},
+    {GT_STAGE_DRAW_CALLS, BARE_DRAWS, "first-draws,freeze-state", .probe = "",
+     .applies = uniforms_belong_to_draws_in_runs},
     {GT_STAGE_DRAW_CALLS, "no-redundant-state", "batch", .applies = has_many_draws},
     {GT_STAGE_STATE_CHANGES, "", "no-redundant-state", .applies = has_many_draws},
 };

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #define MOST_MS_PER_UNTIMED_CALL 0.002
+#define MOST_MS_PER_MAPPED_BYTE 1e-6
 
 static bool leaves_things_alone(const gt_study *study, gt_question question, const char *pass)
 {
@@ -70,13 +71,16 @@ static gt_stage_evidence stage_evidence(gt_study *study, const gt_row *row)
     return evidence;
 }
 
-/* The capture does not time state calls, so their cost would pass for the app's own work. */
-static double untimed_driver_ms(gt_study *study, double frame_ms)
+/* The capture does not time state calls, nor the copying into a mapping, which the replay does too.
+ */
+static gt_driver_work driver_work(gt_study *study, double frame_ms)
 {
     gt_estimate draws =
         gt_answer_to(study, (gt_question){.to = gt_study_stack(study, "no-draws", "")});
-    return fmin(frame_ms * (1 - fmax(draws.gain, 0)),
-                MOST_MS_PER_UNTIMED_CALL * (double)study->phase->capture.untimed_calls);
+    double most = MOST_MS_PER_UNTIMED_CALL * (double)study->phase->capture.untimed_calls +
+                  MOST_MS_PER_MAPPED_BYTE * study->census.mapped_bytes;
+    return (gt_driver_work){fmin(frame_ms * (1 - fmax(draws.gain, 0)), most),
+                            study->bench->variants[GT_BASELINE].helper_ms};
 }
 
 gt_evidence gt_study_evidence(gt_study *study)
@@ -93,7 +97,7 @@ gt_evidence gt_study_evidence(gt_study *study)
     double times[GT_MAX_PAIRS];
     size_t count = gt_bench_baseline_times(study->bench, times);
     evidence.host = gt_host_evidence_of(&study->result->timeline, study->phase->frames,
-                                        untimed_driver_ms(study, evidence.frame_ms), times, count);
+                                        driver_work(study, evidence.frame_ms), times, count);
     for (gt_stage stage = 0; stage <= GT_STAGE_UPLOADS; stage++)
         evidence.stages[stage] = stage_evidence(study, best_row(study, stage));
     evidence.stages[GT_STAGE_FRAGMENT_OPS].is_impure |=

@@ -44,27 +44,39 @@ static void append(const gt_study *study, char stack[GT_MAX_PASS_LIST], const ch
                  item);
 }
 
-/* plain-fs has to keep the shading that decides a discard. */
-static bool needs_no_discard(const gt_study *study)
+/* Whether plain-fs has left work in a stack that has `help` in it. */
+static bool was_not_plain(const gt_study *study, const char *help)
 {
-    for (gt_variant_id id = 0; id < study->bench->variant_count; id++)
-        if (strstr(study->bench->variants[id].rewrite.incomplete, "plain-fs"))
+    for (const gt_variant *variant = study->bench->variants;
+         variant < study->bench->variants + study->bench->variant_count; variant++)
+        if (strstr(variant->rewrite.incomplete, "plain-fs") && strstr(variant->passes, help))
             return true;
     return false;
+}
+
+/* plain-fs has to keep the shading that decides a discard, a depth or a store. */
+static void append_plain_fs(const gt_study *study, char stack[GT_MAX_PASS_LIST])
+{
+    static const char bare[] = "plain-fs-bare", no_discard[] = "no-discard";
+    bool is_bare = was_not_plain(study, no_discard) && !gt_study_is_broken(study, bare);
+    const char *pass = is_bare ? bare : "plain-fs";
+    if (!is_bare && was_not_plain(study, ""))
+        append(study, stack, no_discard, strlen(no_discard));
+    append(study, stack, pass, strlen(pass));
 }
 
 gt_variant_id gt_study_stack(gt_study *study, const char *base, const char *more)
 {
     /* It comes last, since other passes would move or freeze its scissor box. */
-    static const char last[] = "no-pixels", no_discard[] = "no-discard";
+    static const char last[] = "no-pixels";
     char wanted[2 * GT_MAX_PASS_LIST], stack[GT_MAX_PASS_LIST] = "";
     snprintf(wanted, sizeof wanted, "%s,%s", base, more);
     const char *rest = wanted;
     for (const char *item = rest; *rest; item = rest) {
         size_t length = take_item(&rest);
-        if (lists("plain-fs", item, length) && needs_no_discard(study))
-            append(study, stack, no_discard, strlen(no_discard));
-        if (!lists(last, item, length))
+        if (lists("plain-fs", item, length))
+            append_plain_fs(study, stack);
+        else if (!lists(last, item, length))
             append(study, stack, item, length);
     }
     if (lists(wanted, last, strlen(last)))

@@ -179,11 +179,12 @@ static bool collect(gt_study *study, double spent)
 static void archive(const gt_study *study)
 {
     const gt_census *census = &study->census;
-    json_t *facts =
-        json_pack("{s[II] sb sf sf sf sf sf}", "frames", (json_int_t)study->phase->window.first,
-                  (json_int_t)study->phase->window.last, "is_software", study->result->is_software,
-                  "draws", census->draws, "uniforms", census->uniforms, "other_state",
-                  census->other_state, "vertices", census->vertices, "pixels", census->pixels);
+    json_t *facts = json_pack(
+        "{s[II] sb sf sf sf sf sf sf sf}", "frames", (json_int_t)study->phase->window.first,
+        (json_int_t)study->phase->window.last, "is_software", study->result->is_software, "draws",
+        census->draws, "uniforms", census->uniforms, "other_state", census->other_state, "vertices",
+        census->vertices, "pixels", census->pixels, "runs", census->runs, "target_switches",
+        census->target_switches);
     gt_bench_archive(study->bench, facts, study->analysis->samples);
 }
 

@@ -23,6 +23,7 @@ typedef struct gt_host_evidence {
     double busy_ms;      /* on a CPU, outside the driver */
     double tracing_ms;   /* the most that tracing can have added to the work, and been taken off */
     double asleep_ms;    /* off the CPU, outside the driver, in nearly every frame */
+    double others_ms;    /* on a CPU, in the app's other threads */
     double swap_idle_ms;
     bool wants_vsync;
     gt_estimate gain; /* of the replayed frame over the app's */
@@ -44,9 +45,15 @@ gt_verdict gt_decide(const gt_evidence *evidence);
 gt_verdict gt_decide_replay(const gt_evidence *evidence);
 gt_verdict gt_no_verdict(const char *format, ...) GT_PRINTF(1, 2);
 
-/* `driver_ms` is the most that the calls without times can have cost in a frame. `replayed_ms` are
- * samples of the replay's frame time. */
-gt_host_evidence gt_host_evidence_of(const gt_timeline *timeline, gt_range frames, double driver_ms,
-                                     const double *replayed_ms, size_t replayed_count);
+/* What the capture cannot tell from the app's own work, in ms a frame. */
+typedef struct gt_driver_work {
+    double untimed_ms; /* the most that calls without times, and filling mappings, can have cost */
+    double helper_ms;  /* in the driver's threads */
+} gt_driver_work;
+
+/* `replayed_ms` are samples of the replay's frame time. */
+gt_host_evidence gt_host_evidence_of(const gt_timeline *timeline, gt_range frames,
+                                     gt_driver_work driver, const double *replayed_ms,
+                                     size_t replayed_count);
 
 #endif

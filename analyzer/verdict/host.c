@@ -18,6 +18,9 @@
 #define TRACING_MS_PER_TIMED_CALL 0.0004
 #define TRACING_MS_PER_UNTIMED_CALL 0.0001
 #define SURE_TRACING_FACTOR 3 /* allows for a slow processor */
+/* The other threads' work, in parts of the time that the drawing thread is idle. */
+#define OTHERS_MAY_BE_AWAITED 0.4
+#define OTHERS_ARE_AWAITED 0.75
 /* In parts of the replayed frame. */
 #define SURE_FACTOR 1.5
 
@@ -34,8 +37,9 @@ static gt_estimate replay_gain(const double *app_ms, size_t app_count, const dou
     return gt_estimate_saving(pairs, count, (gt_allowance){1, GT_LEAST_COPY_SPREAD});
 }
 
-gt_host_evidence gt_host_evidence_of(const gt_timeline *timeline, gt_range frames, double driver_ms,
-                                     const double *replayed_ms, size_t replayed_count)
+gt_host_evidence gt_host_evidence_of(const gt_timeline *timeline, gt_range frames,
+                                     gt_driver_work driver, const double *replayed_ms,
+                                     size_t replayed_count)
 {
     gt_frame_facts typical = gt_timeline_typical(timeline, frames);
     double times[MAX_SAMPLES], sleeps[MAX_SAMPLES];
@@ -55,25 +59,31 @@ gt_host_evidence gt_host_evidence_of(const gt_timeline *timeline, gt_range frame
     double untimed = (double)typical.untimed_calls;
     double tracing_ms = TRACING_MS_PER_TIMED_CALL * fmax((double)typical.calls - untimed, 0) +
                         TRACING_MS_PER_UNTIMED_CALL * untimed;
-    double busy_ms = typical.spent_ms[GT_SPENT_BUSY] - driver_ms - tracing_ms;
+    double busy_ms = typical.spent_ms[GT_SPENT_BUSY] - driver.untimed_ms - tracing_ms;
     return (gt_host_evidence){.frame_ms = typical.ms,
                               .irregularity = range / typical.ms,
                               .busy_ms = fmax(busy_ms, 0),
                               .tracing_ms = tracing_ms,
                               .asleep_ms = gt_quantile(sleeps, count, NEARLY_EVERY_FRAME),
+                              .others_ms = fmax(typical.other_threads_ms - driver.helper_ms, 0),
                               .swap_idle_ms = typical.swap_idle_ms,
                               .wants_vsync = typical.swap_interval > 0,
                               .gain = gain};
 }
 
+static bool is_in_step(const gt_host_evidence *host)
+{
+    static const double rates[] = {24, 25, 30, 45, 50, 60, 72, 75, 90, 100, 120, 144, 165, 240};
+    for (size_t i = 0; i < GT_COUNT(rates); i++)
+        if (fabs(host->frame_ms * rates[i] / 1000 - 1) < REFRESH_TOLERANCE)
+            return true;
+    return false;
+}
+
 /* A swap also waits for a busy device, but not in step with a display. */
 static bool waits_for_vsync(const gt_host_evidence *host)
 {
-    static const double rates[] = {24, 25, 30, 45, 50, 60, 72, 75, 90, 100, 120, 144, 165, 240};
-    bool is_in_step = false;
-    for (size_t i = 0; i < GT_COUNT(rates); i++)
-        is_in_step |= fabs(host->frame_ms * rates[i] / 1000 - 1) < REFRESH_TOLERANCE;
-    return host->wants_vsync && is_in_step && host->irregularity < MOST_PACED_IRREGULARITY;
+    return host->wants_vsync && is_in_step(host) && host->irregularity < MOST_PACED_IRREGULARITY;
 }
 
 static double idle_ms(const gt_host_evidence *host)
@@ -128,14 +138,32 @@ static gt_verdict name_cpu(const gt_evidence *evidence)
         "The app works for %s a frame between its calls, and the device needs only %s.",
         gt_say_ms(host->busy_ms).text, gt_say_ms(evidence->frame_ms).text);
     verdict.stage = GT_STAGE_CPU;
-    if (!evidence->is_other_device) {
-        verdict.gain = host->gain;
-        verdict.next_frame_ms = evidence->frame_ms;
-    }
     bool is_sure = host->busy_ms > SURE_FACTOR * evidence->frame_ms &&
                    host->busy_ms > SURE_TRACING_FACTOR * host->tracing_ms &&
                    host->asleep_ms < LEAST_IDLE * host->frame_ms;
     verdict.confidence = is_sure ? GT_CONFIDENCE_HIGH : GT_CONFIDENCE_MEDIUM;
+    return verdict;
+}
+
+/* Busy threads may have nothing to do with the frame, but a clock keeps better time than they do.
+ */
+static bool waits_for_others(const gt_host_evidence *host)
+{
+    bool keeps_time = waits_for_vsync(host) ||
+                      (is_in_step(host) && host->irregularity < MOST_PACED_IRREGULARITY / 5);
+    return !keeps_time && host->others_ms >= OTHERS_ARE_AWAITED * idle_ms(host);
+}
+
+static gt_verdict name_other_threads(const gt_evidence *evidence)
+{
+    const gt_host_evidence *host = &evidence->host;
+    gt_verdict verdict = gt_no_verdict(
+        "The thread that draws waits for %s a frame, while the app's other threads work for %s. "
+        "The device needs only %s.",
+        gt_say_ms(host->asleep_ms).text, gt_say_ms(host->others_ms).text,
+        gt_say_ms(evidence->frame_ms).text);
+    verdict.stage = GT_STAGE_CPU;
+    verdict.confidence = GT_CONFIDENCE_MEDIUM;
     return verdict;
 }
 
@@ -160,8 +188,17 @@ gt_verdict gt_decide(const gt_evidence *evidence)
             replay.next = GT_STAGE_CPU;
         return replay;
     }
-    gt_verdict verdict = is_paced(evidence) ? name_paced(evidence) : name_cpu(evidence);
+    gt_verdict verdict = !is_paced(evidence)      ? name_cpu(evidence)
+                         : waits_for_others(host) ? name_other_threads(evidence)
+                                                  : name_paced(evidence);
     verdict.next = replay.stage;
+    if (verdict.stage == GT_STAGE_CPU && !evidence->is_other_device) {
+        verdict.gain = host->gain;
+        verdict.next_frame_ms = evidence->frame_ms;
+    }
+    if (verdict.stage == GT_STAGE_PACED && !waits_for_vsync(host) &&
+        host->others_ms >= OTHERS_MAY_BE_AWAITED * idle_ms(host))
+        qualify(&verdict, GT_CONFIDENCE_MEDIUM, "It may be waiting for its other threads.");
     if (evidence->is_other_device)
         qualify(
             &verdict, GT_CONFIDENCE_MEDIUM,

@@ -9,7 +9,7 @@ from pathlib import Path
 from . import sources
 from .model import Description, DescriptionError, Function, Handle, Param
 
-FUNCTION_FLAGS = {"releases", "inert", "shadow", "shared"}
+FUNCTION_FLAGS = {"releases", "inert", "shadow", "shared", "slow"}
 PARAM_FLAGS = {"creates", "deletes", "binds", "hashed", "scratch", "loose", "nullable"}
 FORMS = {"value", "in", "out", "string", "strings", "list", "offset", "opaque"}
 PARAM_FIELDS = {"handle", "buffer", "partner", "terminator", "type", "group"}

@@ -88,12 +88,27 @@ DRIVING_SCENES = [
     Scene("respecified", "uploads", 2, ending="swap", most_load=16),
     Scene("recreated", "uploads", 2, ending="finish", most_load=16),
     Scene("mapped", "uploads", 8, most_load=32),
+    Scene("blocks", "uploads", 500, most_load=5000),
+    Scene("barriers", "inconclusive", 100),
+    Scene("copies", "inconclusive", 100, ending="finish"),
+    Scene("mipmaps", "inconclusive", 2),
+    Scene("compiles", "inconclusive", 2, most_load=8),
+]
+WAITING_SCENES = [
     Scene("queries", "readback", 100, ending="swap"),
     Scene("fences", "readback", 100),
+    Scene("egl-fences", "readback", 100, ending="finish"),
+    Scene("flushes", "readback", 100, ending="swap"),
     Scene("packed", "readback", 8, size=640, ending="swap"),
+    Scene("polled", "fragment-shader", 12),
+    Scene("throttled", "fragment-shader", 12, ending="swap"),
+    Scene("queried", "fragment-shader", 12, ending="swap"),
+    Scene("particles", "cpu", 30),
     Scene("physics", "cpu", 30),
     Scene("worker", "cpu", 30, ending="finish"),
     Scene("limited", "paced", 500, most_load=500),
+    Scene("bystander", "paced", 500, most_load=500),
 ]
-SCENES = [*ES2_SCENES, *(replace(scene, app="planted_shading") for scene in SHADING_SCENES),
-          *(replace(scene, app="planted_driving") for scene in DRIVING_SCENES)]
+APPS = {"planted": ES2_SCENES, "planted_shading": SHADING_SCENES,
+        "planted_driving": DRIVING_SCENES, "planted_waiting": WAITING_SCENES}
+SCENES = [replace(scene, app=app) for app, scenes in APPS.items() for scene in scenes]

@@ -1,34 +1,26 @@
-/* Scenes with a limit planted in the app or its calls, in the manner of an ES 3 engine. */
+/* Scenes with a limit planted in state, draws or uploads, or in calls of no stage, in the manner of
+ * an ES 3 engine. */
 #include "tests/apps/support/planting.h"
 
 #include "base/util.h"
 #include "examples/support/shapes.h"
 
-#include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define IMAGE_SIDE 1024
 #define IMAGE_BYTES ((size_t)4 * IMAGE_SIDE * IMAGE_SIDE)
-#define STEPS_A_LOAD 10000
-#define LIMITED_FRAME_NS (GT_NS_PER_SECOND / 60)
 
 static const char palette_shader[] =
     GLSL_START "uniform vec4 palette[64]; in vec2 uv; out vec4 colour;\n"
                "void main() { colour = palette[int(uv.x * 63.0)]; }\n";
 
-static mesh grid;
-static GLuint program, buffer, targets[2], layouts[2], query;
-static GLint place;
-static uint32_t *image;
+static const char block_shader[] =
+    GLSL_START "uniform material { vec4 palette[64]; }; in vec2 uv; out vec4 colour;\n"
+               "void main() { colour = palette[int(uv.x * 63.0)]; }\n";
 
-static void draw_cell(int index)
-{
-    const char *offset = NULL;
-    glDrawElements(GL_TRIANGLES, 6, GL_UNSIGNED_SHORT,
-                   offset + sizeof(GLushort) * (size_t)(6 * index % grid.count));
-}
+static GLuint program, buffer, targets[2], layouts[2];
+static uint32_t *image;
 
 static void make_targets(int load)
 {
@@ -46,10 +38,10 @@ static void switch_targets(int load)
 {
     for (int i = 0; i < load; i++) {
         glBindFramebuffer(GL_FRAMEBUFFER, targets[i % 2]);
-        draw_cell(i % 8);
+        planting_draw_cell(i % 8);
     }
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    draw_cell(0);
+    planting_draw_cell(0);
 }
 
 static void switch_blending(int load)
@@ -59,7 +51,7 @@ static void switch_blending(int load)
         glBlendFunc(i % 2 ? GL_ONE : GL_SRC_ALPHA, i % 3 ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
         glDepthMask(i % 2);
         glFrontFace(i % 2 ? GL_CW : GL_CCW);
-        draw_cell(i);
+        planting_draw_cell(i);
     }
     glDisable(GL_BLEND);
     glDepthMask(GL_TRUE);
@@ -68,8 +60,8 @@ static void switch_blending(int load)
 static void make_layouts(int load)
 {
     (void)load;
-    layouts[0] = grid.vertex_array;
-    layouts[1] = shapes_grid(128).vertex_array;
+    layouts[0] = shapes_grid(PLANTING_CELLS).vertex_array;
+    layouts[1] = shapes_grid(PLANTING_CELLS).vertex_array;
 }
 
 static void set_materials(int load)
@@ -82,14 +74,8 @@ static void set_materials(int load)
         glUseProgram(program);
         glBindVertexArray(layouts[i % 2]);
         glUniform4fv(palette, 64, colours[0]);
-        draw_cell(i);
+        planting_draw_cell(i);
     }
-}
-
-static void draw_cells(int load)
-{
-    for (int i = 0; i < load; i++)
-        draw_cell(i);
 }
 
 static void draw_from_memory(int load)
@@ -121,7 +107,7 @@ static void stream_through_buffer(int load)
         glBufferData(GL_PIXEL_UNPACK_BUFFER, IMAGE_BYTES, image + i % 2, GL_STREAM_DRAW);
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, IMAGE_SIDE, IMAGE_SIDE, GL_RGBA, GL_UNSIGNED_BYTE,
                         NULL);
-        draw_cell(i);
+        planting_draw_cell(i);
     }
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
@@ -131,7 +117,7 @@ static void respecify_texture(int load)
     for (int i = 0; i < load; i++) {
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, IMAGE_SIDE, IMAGE_SIDE, 0, GL_RGB, GL_UNSIGNED_BYTE,
                      image + i % 2);
-        draw_cell(i);
+        planting_draw_cell(i);
     }
 }
 
@@ -144,7 +130,7 @@ static void recreate_textures(int load)
         glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, IMAGE_SIDE, IMAGE_SIDE);
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, IMAGE_SIDE, IMAGE_SIDE, GL_RGBA, GL_UNSIGNED_BYTE,
                         image + i % 2);
-        draw_cell(i);
+        planting_draw_cell(i);
         glDeleteTextures(1, &texture);
     }
 }
@@ -158,91 +144,68 @@ static void write_mappings(int load)
         memcpy(mapping, image + i % 2, IMAGE_BYTES);
         glUnmapBuffer(GL_COPY_WRITE_BUFFER);
     }
-    draw_cell(0);
+    planting_draw_cell(0);
 }
 
-static void wait_for_queries(int load)
+static void stream_blocks(int load)
 {
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);
     for (int i = 0; i < load; i++) {
-        GLuint is_visible;
-        glBeginQuery(GL_ANY_SAMPLES_PASSED, query);
-        draw_cell(i);
-        glEndQuery(GL_ANY_SAMPLES_PASSED);
-        glGetQueryObjectuiv(query, GL_QUERY_RESULT, &is_visible);
+        glBufferSubData(GL_UNIFORM_BUFFER, 0, sizeof(float[64][4]), image + i % 512);
+        planting_draw_cell(i);
     }
 }
 
-static void wait_for_fences(int load)
+static void fence_memory(int load)
 {
     for (int i = 0; i < load; i++) {
-        draw_cell(i);
-        GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-        glClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, GT_NS_PER_SECOND);
-        glDeleteSync(fence);
+        planting_draw_cell(i);
+        glMemoryBarrier(GL_ALL_BARRIER_BITS);
     }
 }
 
-static void read_through_buffer(int load)
-{
-    int side = GT_MIN(planted_side, IMAGE_SIDE);
-    glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
-    for (int i = 0; i < load; i++) {
-        draw_cell(i);
-        glReadPixels(0, 0, side, side, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-        image[0] = *(uint32_t *)glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, 4, GL_MAP_READ_BIT);
-        glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
-    }
-    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-}
-
-static void *simulate(void *load)
-{
-    volatile double angle = 1;
-    for (int step = 0; step < STEPS_A_LOAD * *(int *)load; step++)
-        angle += sin(angle);
-    return NULL;
-}
-
-static void simulate_each_object(int load)
+static void copy_each_cell(int load)
 {
     for (int i = 0; i < load; i++) {
-        simulate(&(int){1});
-        shapes_scatter(place, i, 0.5F);
-        draw_cell(i);
+        planting_draw_cell(i);
+        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, 4, 4);
     }
 }
 
-static void wait_for_worker(int load)
+static void make_mipmaps(int load)
 {
-    pthread_t worker;
-    if (pthread_create(&worker, NULL, simulate, &load) == 0)
-        pthread_join(worker, NULL);
-    draw_cells(20);
+    for (int i = 0; i < load; i++) {
+        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, 4, 4);
+        glGenerateMipmap(GL_TEXTURE_2D);
+    }
+    planting_draw_cell(0);
 }
 
-static void limit_frame_rate(int load)
+static void compile_programs(int load)
 {
-    draw_cells(load);
-    uint64_t left = LIMITED_FRAME_NS - gt_now_ns() % LIMITED_FRAME_NS;
-    nanosleep(&(struct timespec){.tv_nsec = (long)left}, NULL);
+    for (int i = 0; i < load; i++) {
+        GLuint fresh = shapes_program(placing_shader, tinting_shader);
+        planting_draw_cell(i);
+        glUseProgram(program);
+        glDeleteProgram(fresh);
+    }
 }
 
 static const planted_scene scenes[] = {
     {"targets", placing_shader, tinting_shader, switch_targets, make_targets},
     {"blend-modes", placing_shader, tinting_shader, switch_blending, NULL},
     {"palettes", placing_shader, palette_shader, set_materials, make_layouts},
-    {"cells", placing_shader, tinting_shader, draw_cells, NULL},
+    {"cells", placing_shader, tinting_shader, planting_draw_cells, NULL},
     {"immediate", placing_shader, tinting_shader, draw_from_memory, NULL},
     {"staged", placing_shader, texturing_shader, stream_through_buffer, make_image_texture},
     {"respecified", placing_shader, texturing_shader, respecify_texture, make_image_texture},
     {"recreated", placing_shader, texturing_shader, recreate_textures, NULL},
     {"mapped", placing_shader, tinting_shader, write_mappings, NULL},
-    {"queries", placing_shader, tinting_shader, wait_for_queries, NULL},
-    {"fences", placing_shader, tinting_shader, wait_for_fences, NULL},
-    {"packed", placing_shader, tinting_shader, read_through_buffer, NULL},
-    {"physics", placing_shader, tinting_shader, simulate_each_object, NULL},
-    {"worker", placing_shader, tinting_shader, wait_for_worker, NULL},
-    {"limited", placing_shader, tinting_shader, limit_frame_rate, NULL},
+    {"blocks", placing_shader, block_shader, stream_blocks, NULL},
+    {"barriers", placing_shader, tinting_shader, fence_memory, NULL},
+    {"copies", placing_shader, tinting_shader, copy_each_cell, make_image_texture},
+    {"mipmaps", placing_shader, texturing_shader, make_mipmaps, make_image_texture},
+    {"compiles", placing_shader, tinting_shader, compile_programs, NULL},
 };
 
 static void prepare(const planted_scene *scene, int load)
@@ -250,13 +213,11 @@ static void prepare(const planted_scene *scene, int load)
     (void)load;
     if (!image)
         image = shapes_pattern(IMAGE_SIDE + 1);
-    glGenQueries(1, &query);
     glGenBuffers(1, &buffer);
     glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
     glBufferData(GL_COPY_WRITE_BUFFER, IMAGE_BYTES, NULL, GL_STREAM_DRAW);
-    grid = shapes_grid(128);
+    shapes_grid(PLANTING_CELLS);
     program = shapes_program(scene->vertex, scene->fragment);
-    place = glGetUniformLocation(program, "place");
 }
 
 int main(int argc, char **argv)

@@ -13,15 +13,15 @@
                "gl_PointSize = 1.0; gl_Position = vec4(place.xy + p.xy * place.zw, 0.0, 1.0); }\n"
 #define FRAGMENT(declarations, body)                                                               \
     GLSL_START                                                                                     \
-        "uniform int load; in vec2 uv; layout(location = 0) out vec4 colour;\n" declarations       \
-        "\nvoid main() { vec4 sum = vec4(uv, 0.5, 0.1);\n" body "\ncolour = sum; }\n"
+    "uniform int load; in vec2 uv; layout(location = 0) out vec4 colour;\n" declarations           \
+    "\nvoid main() { vec4 sum = vec4(uv, 0.5, 0.1);\n" body "\ncolour = sum; }\n"
 #define REPEAT "for (int i = 0; i < load; i++) "
 #define PLAIN FRAGMENT("", "")
 #define LIGHTING                                                                                   \
     REPEAT                                                                                         \
-        "{ vec3 to = vec3(fract(float(i) * 0.37) - uv, 0.3), way = normalize(to);\n"               \
-        "sum.rgb += pow(max(dot(normalize(way + vec3(0, 0, 1)), vec3(0, 0.6, 0.8)), 0.0), 24.0)"   \
-        " * 1e-3 / dot(to, to); }"
+    "{ vec3 to = vec3(fract(float(i) * 0.37) - uv, 0.3), way = normalize(to);\n"                   \
+    "sum.rgb += pow(max(dot(normalize(way + vec3(0, 0, 1)), vec3(0, 0.6, 0.8)), 0.0), 24.0)"       \
+    " * 1e-3 / dot(to, to); }"
 #define MARCHING                                                                                   \
     "vec3 at = vec3(uv, 0.0);\n" REPEAT                                                            \
     "{ float gap = length(sin(at * 5.0)) - 0.05; if (gap < 0.0) break;\n"                          \

@@ -41,10 +41,29 @@ static void change_target(random_scene *scene)
         switch_target(scene, index < TARGET_COUNT ? &scene->targets[index] : NULL);
 }
 
-static void finish(random_scene *scene)
+static void draw_in_turns(random_scene *scene)
 {
-    (void)scene;
-    glFinish();
+    for (int turn = 0; turn < 4; turn++) {
+        switch_target(scene, turn % 2 ? NULL : &scene->targets[below(TARGET_COUNT)]);
+        choose_material(scene);
+        draw_geometry(scene);
+    }
+}
+
+/* A fence lives until the next, and the device may be told to wait for it. */
+static void wait_somehow(random_scene *scene)
+{
+    static GLsync fence;
+    if (scene->version < 30 || one_in(2)) {
+        (one_in(2) ? glFinish : glFlush)();
+        return;
+    }
+    if (fence && one_in(2))
+        glWaitSync(fence, 0, GL_TIMEOUT_IGNORED);
+    if (fence && one_in(2))
+        glClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, GL_TIMEOUT_IGNORED);
+    glDeleteSync(fence);
+    fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
 }
 
 static void start_scene(random_scene *scene)
@@ -66,7 +85,7 @@ static void start_scene(random_scene *scene)
 
 int main(int argc, char **argv)
 {
-    static void (*const steps[])(random_scene *) = {draw,
+    static void (*const steps[])(random_scene *) = {draw_in_turns,
                                                     draw,
                                                     draw,
                                                     draw,
@@ -83,7 +102,8 @@ int main(int argc, char **argv)
                                                     clear_target,
                                                     copy_pixels,
                                                     read_pixels,
-                                                    finish,
+                                                    wait_somehow,
+                                                    wait_somehow,
                                                     draw_from_ring,
                                                     draw_from_new_buffer};
     long frame_count = argc > 2 ? strtol(argv[2], NULL, 10) : 4;

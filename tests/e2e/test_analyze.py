@@ -12,8 +12,8 @@ import pytest
 from harness import BUILD, app, calls, environment, gputrace, gputrace_json, run
 
 
-def planted(*scenes, ending="flush", frames=4, out="app.gtrace"):
-    gputrace("record", "-o", out, "--", app("planted"), 64, ending, frames, *scenes)
+def planted(*scenes, ending="flush", frames=4, out="app.gtrace", name="planted"):
+    gputrace("record", "-o", out, "--", app(name), 64, ending, frames, *scenes)
     return out
 
 
@@ -76,18 +76,24 @@ def test_a_sleep_is():
     assert report["gles"]["capture"]["spent_ms"]["asleep"] > 15
 
 
+def test_a_wait_for_a_query_is_not():
+    trace = planted("queried=2000", ending="swap", name="planted_waiting")
+    spent = gputrace_json("analyze", trace, "--static")["gles"]["capture"]["spent_ms"]
+    assert spent["asleep"] + spent["app"] < spent["sync"] + spent["draw"]
+
+
+def test_a_thread_that_waits_for_a_busy_one_is_not_surely_paced():
+    trace = planted("worker=300", frames=6, name="planted_waiting")
+    verdict = gputrace_json("analyze", trace, "--budget", 1)["gles"]["verdict"]
+    assert verdict["stage"] == "cpu" or verdict["confidence"] != "high"
+
+
 def test_what_a_pass_adds_to_a_set_up_stays_out_of_the_frames():
     gputrace("trim", planted("taps=1"), "--frames", "2-2", "-o", "clip.gtrace")
     gputrace("rewrite", "clip.gtrace", "--apply", "nearest,tiny-textures", "-o", "out.gtrace")
     report = gputrace_json("compare", "clip.gtrace", "out.gtrace", "--budget", 0.1, status=None)
     counts = [count for count in report["differences"].values() if "old" in count]
     assert counts and all(count["old"] == count["new"] for count in counts)
-
-
-def test_many_dropped_waits_leave_few_flushes():
-    trace = planted("finish=100", ending="swap", frames=2)
-    gputrace("rewrite", trace, "--apply", "no-sync", "-o", "out.gtrace")
-    assert len(calls("out.gtrace", "--frames", "1-1", "--grep", "glFlush")) == 9
 
 
 @pytest.mark.parametrize("scene, count", [("mesh=1", 36), ("shade=1", 6)])

@@ -7,7 +7,7 @@ from shader_support import (CLEAR, GREEN, GREY, QUAD, RED, SIZE, check_strictly,
                             picture, record_fixture, record_shaders, rewrite)
 
 PASSES = ["plain-fs", "plain-vs", "no-pixels", "uniform-branches=0", "uniform-branches=1",
-          "mediump"]
+          "mediump", "plain-fs-bare"]
 EVERY_PASS = "mediump,no-discard,uniform-branches,plain-fs,no-pixels,plain-vs"
 PAINT_RED, PAINT_GREEN = "color = vec4(1, 0, 0, 1);", "color = vec4(0, 1, 0, 1);"
 HALVES = f"if (place.x < 0.0) {PAINT_RED} else {PAINT_GREEN}"
@@ -32,6 +32,13 @@ def test_plain_fs_keeps_discard_and_depth(name):
     plain = picture(trace, "plain-fs")
     assert colors(plain[:SIZE // 4]) == {CLEAR} and colors(plain[SIZE // 4:]) == {GREY}
     assert "the work behind" in rewrite(trace, "plain-fs")[0]
+
+
+@pytest.mark.parametrize("name", ["old", "new"])
+def test_plain_fs_bare_keeps_neither(name):
+    trace = record_fixture(name)
+    assert colors(picture(trace, "plain-fs-bare")) == {GREY}
+    assert "the work behind" not in rewrite(trace, "plain-fs-bare")[0]
 
 
 def test_plain_fs_reads_the_inputs_that_were_read_and_no_others():

@@ -46,7 +46,9 @@ static gt_verdict verdict_of(const json_t *recorded)
                                  .vertices = number(recorded, "vertices"),
                                  .uniforms = number(recorded, "uniforms"),
                                  .other_state = number(recorded, "other_state"),
-                                 .pixels = number(recorded, "pixels")}};
+                                 .pixels = number(recorded, "pixels"),
+                                 .runs = number(recorded, "runs"),
+                                 .target_switches = number(recorded, "target_switches")}};
     assert_non_null(study.bench);
     assert_in_range(json_array_size(variants), GT_NO_VARIANT, GT_MAX_VARIANTS);
     for (size_t i = 0; i < json_array_size(variants); i++)

@@ -94,10 +94,10 @@ static void the_cost_of_tracing_many_calls_is_not_the_apps_work(void **state)
     gt_timeline timeline = {.frames = {.items = &frame, .count = 1}};
     gt_evidence evidence = shader_bound();
     evidence.frame_ms = 2.2;
-    evidence.host = gt_host_evidence_of(&timeline, (gt_range){0, 0}, 0, NULL, 0);
+    evidence.host = gt_host_evidence_of(&timeline, (gt_range){0, 0}, (gt_driver_work){0}, NULL, 0);
     expect(&evidence, SHADER, GT_CONFIDENCE_HIGH);
     frame.calls = 50;
-    evidence.host = gt_host_evidence_of(&timeline, (gt_range){0, 0}, 0, NULL, 0);
+    evidence.host = gt_host_evidence_of(&timeline, (gt_range){0, 0}, (gt_driver_work){0}, NULL, 0);
     expect(&evidence, GT_STAGE_CPU, GT_CONFIDENCE_HIGH);
 }
 
@@ -185,6 +185,29 @@ static void waiting_for_the_device_or_for_a_processor_is_not(void **state)
     expect(&evidence, GT_STAGE_CPU, GT_CONFIDENCE_MEDIUM);
 }
 
+static void waiting_for_busy_threads_is_cpu_bound_unless_it_keeps_time(void **state)
+{
+    (void)state;
+    gt_evidence evidence = shader_bound();
+    evidence.host = (gt_host_evidence){.frame_ms = 30, .asleep_ms = 28, .others_ms = 27};
+    assert_non_null(
+        strstr(expect(&evidence, GT_STAGE_CPU, GT_CONFIDENCE_MEDIUM).reason, "other threads"));
+    evidence.host.frame_ms = 1000.0 / 30;
+    expect(&evidence, GT_STAGE_PACED, GT_CONFIDENCE_MEDIUM);
+    evidence.host.others_ms = 5;
+    expect(&evidence, GT_STAGE_PACED, GT_CONFIDENCE_HIGH);
+}
+
+static void the_drivers_threads_are_not_the_apps(void **state)
+{
+    (void)state;
+    gt_frame_facts frame = {.is_timed = true, .ms = 30, .other_threads_ms = 25};
+    gt_timeline timeline = {.frames = {.items = &frame, .count = 1}};
+    gt_driver_work driver = {.helper_ms = 20};
+    assert_float_equal(gt_host_evidence_of(&timeline, (gt_range){0, 0}, driver, NULL, 0).others_ms,
+                       5, 0.001);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -194,6 +217,8 @@ int main(void)
         cmocka_unit_test(fetches_and_shader_together_outrank_a_larger_share),
         cmocka_unit_test(the_cost_of_tracing_many_calls_is_not_the_apps_work),
         cmocka_unit_test(close_shares_are_mixed),
+        cmocka_unit_test(waiting_for_busy_threads_is_cpu_bound_unless_it_keeps_time),
+        cmocka_unit_test(the_drivers_threads_are_not_the_apps),
         cmocka_unit_test(each_kind_of_doubt_lowers_the_confidence),
         cmocka_unit_test(time_that_no_experiment_reached_is_not_given_to_another_stage),
         cmocka_unit_test(an_app_that_works_longer_than_the_device_is_cpu_bound),

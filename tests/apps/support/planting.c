@@ -9,6 +9,18 @@
 
 int planted_side;
 
+void planting_draw_cell(int index)
+{
+    size_t offset = sizeof(GLushort[6]) * (size_t)(index % (PLANTING_CELLS * PLANTING_CELLS));
+    glDrawElements(GL_TRIANGLES, 6, GL_UNSIGNED_SHORT, (const void *)offset);
+}
+
+void planting_draw_cells(int count)
+{
+    for (int i = 0; i < count; i++)
+        planting_draw_cell(i);
+}
+
 static void end_frame(const gles_app *app, const char *ending)
 {
     unsigned char pixel[4];

@@ -11,6 +11,7 @@
 #include <stddef.h>
 
 #define PLANTING_MAX_SIDE 2048
+#define PLANTING_CELLS 128
 
 typedef struct planted_scene {
     const char *name, *vertex, *fragment;
@@ -28,6 +29,9 @@ typedef struct planting {
 /* The surface's width and height. */
 extern int planted_side;
 
+/* These draw from a bound shapes_grid(PLANTING_CELLS), a cell at a time. */
+void planting_draw_cell(int index);
+void planting_draw_cells(int count);
 /* Gives the exit status. */
 int planting_run(const planting *app, int argc, char **argv);
 

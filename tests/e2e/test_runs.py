@@ -1,0 +1,59 @@
+"""The passes for whatever lies between draws, whose cost must not pass for that of the draws."""
+
+from collections import Counter
+
+import pytest
+
+from harness import calls, gputrace, gputrace_json
+from pass_support import recording
+
+DRAW = "glDrawElements"
+
+
+def scene(app, name):
+    return recording(app, "64", "swap", "2", f"{name}=40")
+
+
+def counts_after(trace, passes, *options):
+    gputrace("rewrite", trace, "--apply", passes, *options, "-o", "out.gtrace")
+    assert gputrace_json("replay", "out.gtrace")["findings"] == []
+    return Counter(call["function"] for call in calls("out.gtrace", "--frames", "1-1")
+                   if call["function"] not in ("gtNothing", "glClear", "eglSwapBuffers",
+                                               "eglGetCurrentDisplay"))
+
+
+def test_many_dropped_waits_leave_few_flushes():
+    counts = counts_after(scene("planted", "finish"), "no-sync")
+    assert (counts["glFlush"], counts["glFinish"]) == (9, 0)
+
+
+@pytest.mark.parametrize("name", ["fences", "egl-fences", "flushes"])
+def test_no_sync_also_drops_what_only_submits(name):
+    assert counts_after(scene("planted_waiting", name), "no-sync") == {DRAW: 40, "glFlush": 9}
+
+
+def test_no_readbacks_drops_a_query_with_its_result():
+    assert counts_after(scene("planted_waiting", "queries"), "no-readbacks") == {DRAW: 40}
+
+
+@pytest.mark.parametrize("name, passes, wait, calls_of_one", [
+    ("queries", "no-readbacks", "glGetQueryObjectuiv", ["glBeginQuery", "glEndQuery"]),
+    ("fences", "no-sync", "glClientWaitSync", ["glFenceSync", "glDeleteSync"])])
+def test_a_fence_or_query_stays_if_the_wait_for_it_does(name, passes, wait, calls_of_one):
+    trace = scene("planted_waiting", name)
+    chosen = calls(trace, "--frames", "1-1", "--grep", wait)[3]["call"]
+    counts = counts_after(trace, passes, "--only", f"draw={chosen}")
+    assert [counts[function] for function in [wait, *calls_of_one]] == [39, 39, 39]
+
+
+def test_merge_passes_leaves_one_render_pass_and_ends_on_the_right_target():
+    assert counts_after(scene("planted_driving", "targets"), "merge-passes") == {
+        DRAW: 41, "glBindFramebuffer": 2}
+    binds = calls("out.gtrace", "--frames", "1-1", "--grep", "glBindFramebuffer")
+    assert "framebuffer=0" in binds[-1]["text"]
+
+
+@pytest.mark.parametrize("name, draws", [("cells", 1), ("blend-modes", 1), ("targets", 41),
+                                         ("barriers", 40), ("copies", 40)])
+def test_first_draws_keeps_one_draw_of_each_run(name, draws):
+    assert counts_after(scene("planted_driving", name), "first-draws")[DRAW] == draws
