@@ -19,6 +19,18 @@ const char *gt_confidence_name(gt_confidence confidence)
     return names[confidence];
 }
 
+void gt_experiment_excuse(gt_experiment *experiment, bool is_unchanged, const char *failure,
+                          bool was_interrupted)
+{
+    const char *reason = was_interrupted ? "interrupted" : "the time ran out";
+    if (is_unchanged)
+        reason = experiment->left_alone ? experiment->left_alone_reason : "nothing to change";
+    else if (failure[0])
+        reason = failure;
+    experiment->status = is_unchanged ? GT_STATUS_NOT_APPLICABLE : GT_STATUS_FAILED;
+    snprintf(experiment->reason, sizeof experiment->reason, "%s", reason);
+}
+
 void gt_notes_add(gt_notes *notes, const char *format, ...)
 {
     gt_note note;

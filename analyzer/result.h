@@ -151,6 +151,9 @@ typedef struct gt_result {
 /* These free what the structure points to, and accept one that is only partly filled. */
 void gt_result_free(gt_result *result);
 void gt_phase_free(gt_phase *phase);
+/* Sets the status and the reason of one that has no measurement. `failure` may be empty. */
+void gt_experiment_excuse(gt_experiment *experiment, bool is_unchanged, const char *failure,
+                          bool was_interrupted);
 /* Adds a note, unless the same one is there. Without memory it is lost. */
 void gt_notes_add(gt_notes *notes, const char *format, ...) GT_PRINTF(2, 3);
 

@@ -81,7 +81,7 @@ void gt_track_bind_buffer(gt_state *state, gt_context *context, const gt_call *c
         context->buffers[target] = name;
 }
 
-static bool is_usage(uint64_t usage)
+bool gt_is_buffer_usage(uint64_t usage)
 {
     return usage >= GL_STREAM_DRAW && usage <= GL_DYNAMIC_COPY && usage % 4 != 3;
 }
@@ -95,7 +95,7 @@ void gt_track_buffer_data(gt_state *state, gt_context *context, const gt_call *c
     bool is_storage = gt_canonical(call) != GT_FN_glBufferData;
     bool is_outside = gt_canonical(call) == GT_FN_glBufferStorageMemEXT;
     uint32_t usage = is_storage ? GL_DYNAMIC_DRAW : (uint32_t)GT_ARG(call, glBufferData, usage);
-    gt_buffer *buffer = name && (int64_t)size >= 0 && is_usage(usage)
+    gt_buffer *buffer = name && (int64_t)size >= 0 && gt_is_buffer_usage(usage)
                             ? gt_state_object(state, &context->group->buffers, name, sizeof *buffer)
                             : NULL;
     if (!buffer || buffer->is_immutable)

@@ -186,6 +186,7 @@ const uint32_t *gt_listed_names(const gt_call *call, size_t *count);
 
 /* GT_BUFFER_NONE for an unknown target. */
 gt_buffer_target gt_buffer_target_of(uint64_t target);
+bool gt_is_buffer_usage(uint64_t usage);
 uint32_t gt_bound_buffer_name(const gt_context *context, gt_buffer_target target);
 /* These give NULL if nothing is bound, or nothing is known of it. */
 gt_buffer *gt_bound_buffer(const gt_context *context, uint64_t target);

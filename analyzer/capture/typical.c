@@ -1,7 +1,7 @@
 /* The typical frame of a range: the median of each of its facts. */
 #include "analyzer/capture/timeline.h"
 
-#include <stdlib.h>
+#include "analyzer/measure/statistics.h"
 
 /* Longer ranges are sampled evenly. Odd, so that no even rhythm in the frames is always missed. */
 #define MAX_SAMPLES 1023
@@ -11,12 +11,6 @@ typedef struct sample {
     size_t count;
 } sample;
 
-static int compare_values(const void *left, const void *right)
-{
-    double first = *(const double *)left, second = *(const double *)right;
-    return (first > second) - (first < second);
-}
-
 static double median(const sample *sample, size_t offset, bool is_count)
 {
     double values[MAX_SAMPLES];
@@ -24,7 +18,8 @@ static double median(const sample *sample, size_t offset, bool is_count)
         const void *field = (const char *)sample->frames[i] + offset;
         values[i] = is_count ? (double)*(const uint64_t *)field : *(const double *)field;
     }
-    qsort(values, sample->count, sizeof *values, compare_values);
+    /* The lower of two middle values, so that a count is one that some frame had. */
+    gt_sort_values(values, sample->count);
     return values[(sample->count - 1) / 2];
 }
 

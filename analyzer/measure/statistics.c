@@ -23,11 +23,16 @@ static int by_value(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+void gt_sort_values(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, by_value);
+}
+
 double gt_quantile(double *values, size_t count, double position)
 {
     if (!count)
         return 0;
-    qsort(values, count, sizeof *values, by_value);
+    gt_sort_values(values, count);
     double place = position * (double)(count - 1);
     size_t below = (size_t)place, above = GT_MIN(below + 1, count - 1);
     return values[below] + (place - (double)below) * (values[above] - values[below]);
@@ -74,7 +79,7 @@ double gt_student_quantile(double chance, size_t degrees)
 static location locate(double *values, size_t count)
 {
     size_t cut = (count - 2) / 5, kept = count - 2 * cut;
-    qsort(values, count, sizeof *values, by_value);
+    gt_sort_values(values, count);
     double least = values[cut], most = values[count - 1 - cut], sum = 0, squares = 0;
     for (size_t i = cut; i < count - cut; i++)
         sum += values[i];

@@ -30,6 +30,7 @@ double gt_drift(const double *times, size_t count);
 
 /* The t beyond which, on either side, lies `chance` of Student's distribution. */
 double gt_student_quantile(double chance, size_t degrees);
+void gt_sort_values(double *values, size_t count);
 /* Sorts the values, and gives the one at `position`, from 0 to 1. 0 if there are none. */
 double gt_quantile(double *values, size_t count, double position);
 

@@ -61,11 +61,6 @@ static uint64_t content_of(const gt_data *data, uint64_t seed)
            1;
 }
 
-static bool is_usage(uint64_t usage)
-{
-    return usage >= GL_STREAM_DRAW && usage <= GL_DYNAMIC_COPY && usage % 4 != 3;
-}
-
 static gt_upload buffer_upload(gt_store *store, int64_t offset, int64_t size, const gt_data *data)
 {
     bool is_whole = data && data->size == (uint64_t)size;
@@ -257,8 +252,9 @@ gt_upload gt_uploads_see(gt_uploads *uploads, const gt_context *context, const g
         upload = buffer_upload(bound_store(uploads, context, args[0]), 0, (int64_t)args[1],
                                gt_call_data(call, GT_ARG_glBufferData_data));
         upload.definition = gt_hash(&args[1], sizeof *args, args[3]) | 1;
-        return function->canonical != GT_FN_glBufferData || is_usage(args[3]) ? upload
-                                                                              : (gt_upload){0};
+        return function->canonical != GT_FN_glBufferData || gt_is_buffer_usage(args[3])
+                   ? upload
+                   : (gt_upload){0};
     case GT_FN_glBufferSubData:
         return buffer_upload(bound_store(uploads, context, args[0]), (int64_t)args[1],
                              (int64_t)args[2], gt_call_data(call, GT_ARG_glBufferSubData_data));

@@ -76,21 +76,6 @@ void gt_ask_experiments(gt_study *study, gt_questions *questions)
                GT_PRECISION_USUAL);
 }
 
-static void explain_status(const gt_study *study, gt_variant_id id, gt_experiment *experiment)
-{
-    const gt_variant *runner = gt_bench_runner(study->bench, id);
-    const char *reason =
-        gt_is_interrupted(&study->analysis->budget) ? "interrupted" : "the time ran out";
-    experiment->status = GT_STATUS_FAILED;
-    if (gt_bench_are_same(study->bench, id, GT_BASELINE)) {
-        experiment->status = GT_STATUS_NOT_APPLICABLE;
-        reason = experiment->left_alone ? experiment->left_alone_reason : "nothing to change";
-    } else if (runner->failure[0]) {
-        reason = runner->failure;
-    }
-    snprintf(experiment->reason, sizeof experiment->reason, "%s", reason);
-}
-
 /* A few frames can show that the output differs. That it is the same takes a proof. */
 static gt_sameness sameness_of(const gt_study *study, gt_variant_id id, bool claims_it)
 {
@@ -121,7 +106,9 @@ static bool add_experiment(gt_study *study, gt_variant_id id, const char *name)
     memcpy(experiment->left_alone_reason, rewrite->left_alone_reason,
            sizeof experiment->left_alone_reason);
     if (!experiment->estimate.pairs) {
-        explain_status(study, id, experiment);
+        gt_experiment_excuse(experiment, gt_bench_are_same(study->bench, id, GT_BASELINE),
+                             gt_bench_runner(study->bench, id)->failure,
+                             gt_is_interrupted(&study->analysis->budget));
         return true;
     }
     experiment->frame_ms = study->phase->frame_ms * (1 - experiment->estimate.gain);

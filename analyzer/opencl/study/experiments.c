@@ -148,21 +148,6 @@ gt_sameness gt_cl_sameness(const gt_cl_study *study, gt_variant_id id)
                                                                   : GT_OUTPUT_DIFFERS;
 }
 
-static void explain_status(const gt_cl_study *study, gt_variant_id id, gt_experiment *experiment)
-{
-    const char *failure = gt_bench_runner(study->bench, id)->failure;
-    const char *reason =
-        gt_is_interrupted(&study->analysis->budget) ? "interrupted" : "the time ran out";
-    experiment->status = GT_STATUS_FAILED;
-    if (study->bench->variants[id].is_rewritten && !experiment->changed) {
-        experiment->status = GT_STATUS_NOT_APPLICABLE;
-        reason = experiment->left_alone ? experiment->left_alone_reason : "nothing to change";
-    } else if (failure[0]) {
-        reason = failure;
-    }
-    snprintf(experiment->reason, sizeof experiment->reason, "%s", reason);
-}
-
 static bool add_experiment(gt_cl_study *study, gt_variant_id id, gt_stage stage)
 {
     const gt_variant *variant = &study->bench->variants[id];
@@ -184,7 +169,9 @@ static bool add_experiment(gt_cl_study *study, gt_variant_id id, gt_stage stage)
     memcpy(experiment->left_alone_reason, variant->rewrite.left_alone_reason,
            sizeof experiment->left_alone_reason);
     if (!estimate.pairs || !experiment->changed) {
-        explain_status(study, id, experiment);
+        gt_experiment_excuse(experiment, variant->is_rewritten && !experiment->changed,
+                             gt_bench_runner(study->bench, id)->failure,
+                             gt_is_interrupted(&study->analysis->budget));
         return true;
     }
     /* A few rounds can show that the results differ. That they are the same takes a proof. */
