@@ -6,6 +6,7 @@
 #include <math.h>
 
 #define BAR_WIDTH 16
+#define LEAST_UNCLEAR_SHARE 0.05
 
 static bool gains(const gt_estimate *estimate)
 {
@@ -87,11 +88,17 @@ void gt_print_experiments(const gt_page *page, const gt_experiment *experiments,
                           experiments[i].left_alone_reason);
 }
 
+/* The verdict may cite a share that is still unclear. */
+static bool is_worth_listing(const gt_estimate *share)
+{
+    return gains(share) || (share->pairs && share->low > 0 && share->gain >= LEAST_UNCLEAR_SHARE);
+}
+
 void gt_print_shares(const gt_page *page, const gt_share *shares, size_t count)
 {
     bool has_heading = false;
     for (size_t i = 0; i < count; i++) {
-        if (!gains(&shares[i].stacked))
+        if (!is_worth_listing(&shares[i].stacked))
             continue;
         if (!has_heading)
             gt_page_heading(page, "Each stage's own share of the time, with overlaps taken out");

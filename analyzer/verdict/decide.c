@@ -13,8 +13,9 @@
 #define LEAST_SURE_SHARE 0.20   /* at the low end of its interval, for high confidence */
 #define MOST_CONTROL_ERROR 0.10 /* between the baseline and its copy */
 /* In parts of another estimate. */
-#define HIDDEN_BELOW 0.25 /* of what the same change saves on the stack */
-#define MIXED_FROM 0.70   /* of the leader's share */
+#define HIDDEN_BELOW 0.25      /* of what the same change saves on the stack */
+#define MIXED_FROM 0.70        /* of the leader's share */
+#define PIXELS_MIXED_FROM 0.50 /* of the leader's share, for the three pixel stages together */
 #define LEAST_SURE_PAIRS 7
 
 typedef struct ranking {
@@ -24,12 +25,18 @@ typedef struct ranking {
     gt_stage hidden;    /* the largest of those that are */
     double unexplained; /* the part of the frame in no share */
     bool has_unknown;
-    bool is_by_shading; /* the leader's share is the largest only with the rest of the shader's */
+    bool is_by_shading;  /* the leader's share is the largest only with the rest of the shader's */
+    bool is_with_pixels; /* geometry leads, but the pixel stages together come near it */
 } ranking;
 
 static bool saves(const gt_estimate *estimate, double least)
 {
     return estimate->pairs && estimate->gain >= least && estimate->low > 0;
+}
+
+static bool is_pixel_stage(gt_stage stage)
+{
+    return stage >= GT_STAGE_FRAGMENT_OPS && stage < GT_STAGE_RASTERIZER;
 }
 
 static bool is_before_pixels(gt_stage stage)
@@ -75,9 +82,7 @@ static bool outweighs(const gt_evidence *evidence, gt_stage stage, gt_stage othe
            evidence->stages[stage].share.gain > evidence->stages[other].share.gain;
 }
 
-/* Fetches are part of a shader, and one fix can remove both, so together they may outrank the
- * leader.
- */
+/* Fetches are part of a shader, and one fix can remove both, so together they may lead. */
 static void weigh_shading(ranking *ranks)
 {
     const gt_evidence *evidence = ranks->evidence;
@@ -92,6 +97,21 @@ static void weigh_shading(ranking *ranks)
         ranks->rival = ranks->leader;
         ranks->leader = larger;
     }
+}
+
+/* A lower resolution shrinks all three pixel stages, so against geometry they count as one. */
+static void weigh_pixels(ranking *ranks)
+{
+    const gt_evidence *evidence = ranks->evidence;
+    if (ranks->leader != GT_STAGE_RASTERIZER && ranks->leader != GT_STAGE_VERTEX_SHADER)
+        return;
+    double pixels = 0;
+    for (gt_stage stage = GT_STAGE_FRAGMENT_OPS; stage < GT_STAGE_RASTERIZER; stage++)
+        if (evidence->stages[stage].share.pairs && !is_hidden(evidence, stage))
+            pixels += evidence->stages[stage].share.gain;
+    ranks->is_with_pixels =
+        is_pixel_stage(ranks->rival) && saves(&evidence->stages[ranks->rival].share, LEAST_SHARE) &&
+        pixels >= PIXELS_MIXED_FROM * evidence->stages[ranks->leader].share.gain;
 }
 
 static ranking rank(const gt_evidence *evidence)
@@ -114,6 +134,7 @@ static ranking rank(const gt_evidence *evidence)
         }
     }
     weigh_shading(&ranks);
+    weigh_pixels(&ranks);
     ranks.first = &evidence->stages[ranks.leader];
     ranks.second = &evidence->stages[ranks.rival];
     return ranks;
@@ -155,7 +176,7 @@ static bool is_unfaithful(const ranking *ranks)
 
 static bool is_mixed(const ranking *ranks)
 {
-    return ranks->is_by_shading ||
+    return ranks->is_by_shading || ranks->is_with_pixels ||
            saves(&ranks->second->share, MIXED_FROM * ranks->first->share.gain);
 }
 
@@ -278,6 +299,8 @@ static gt_phrase explain(const ranking *ranks, const struct rule *rule)
                         gt_stage_title(ranks->rival));
         gt_say_more(&reason, ".");
     }
+    if (ranks->is_with_pixels)
+        gt_say_more(&reason, " Geometry and pixels both matter: fewer of either would help.");
     if (ranks->hidden != GT_STAGE_INCONCLUSIVE &&
         saves(&ranks->evidence->stages[ranks->hidden].share, LEAST_SHARE))
         gt_say_more(&reason, " The %s stage takes %s, but hidden behind other work.",

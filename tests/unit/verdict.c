@@ -110,6 +110,21 @@ static void close_shares_are_mixed(void **state)
     assert_int_equal(expect(&evidence, SHADER, GT_CONFIDENCE_MEDIUM).mixed_with, VERTEX);
 }
 
+static void geometry_is_mixed_with_the_pixel_stages_together(void **state)
+{
+    (void)state;
+    gt_evidence evidence = {.frame_ms = 10};
+    evidence.stages[GT_STAGE_RASTERIZER].share = within(0.6, 0.01);
+    evidence.stages[GT_STAGE_FRAGMENT_OPS] = stage_with(0.16, 0.16);
+    evidence.stages[GT_STAGE_UPLOADS] = stage_with(0.12, 0.12);
+    evidence.stages[SHADER] = stage_with(0.1, 0.1);
+    assert_int_equal(expect(&evidence, GT_STAGE_RASTERIZER, GT_CONFIDENCE_HIGH).mixed_with, NONE);
+    evidence.stages[GT_STAGE_UPLOADS] = (gt_stage_evidence){0};
+    evidence.stages[GT_STAGE_TEXTURE] = stage_with(0.12, 0.12);
+    assert_int_equal(expect(&evidence, GT_STAGE_RASTERIZER, GT_CONFIDENCE_MEDIUM).mixed_with,
+                     GT_STAGE_FRAGMENT_OPS);
+}
+
 static void each_kind_of_doubt_lowers_the_confidence(void **state)
 {
     (void)state;
@@ -217,6 +232,7 @@ int main(void)
         cmocka_unit_test(fetches_and_shader_together_outrank_a_larger_share),
         cmocka_unit_test(the_cost_of_tracing_many_calls_is_not_the_apps_work),
         cmocka_unit_test(close_shares_are_mixed),
+        cmocka_unit_test(geometry_is_mixed_with_the_pixel_stages_together),
         cmocka_unit_test(waiting_for_busy_threads_is_cpu_bound_unless_it_keeps_time),
         cmocka_unit_test(the_drivers_threads_are_not_the_apps),
         cmocka_unit_test(each_kind_of_doubt_lowers_the_confidence),
