@@ -49,6 +49,18 @@ static bool lock_trace(int fd)
     return false;
 }
 
+/* ext4 writes a file to the disk when it is next closed after a truncation. Let that be now, and
+ * not while the app waits to exit. */
+static bool empty_file(int fd, const char *path)
+{
+    if (ftruncate(fd, 0) != 0)
+        return false;
+    int again = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (again >= 0)
+        close(again);
+    return true;
+}
+
 /* Opens the file that the user named. Gives -1 with EEXIST if another process has it. */
 static int claim_named(const char *path, uint32_t run)
 {
@@ -61,7 +73,7 @@ static int claim_named(const char *path, uint32_t run)
         errno = ESPIPE;
     else if (!lock_trace(fd) || (gt_read_at(fd, &header, sizeof header, 0) && header.run == run))
         errno = EEXIST;
-    else if (ftruncate(fd, 0) == 0)
+    else if (empty_file(fd, path))
         return fchmod(fd, OWNER_ONLY), fd;
     int cause = errno;
     close(fd);

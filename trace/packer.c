@@ -32,16 +32,24 @@ static bool compress(gt_packer *packer, const gt_piece *pieces, size_t count, si
     return true;
 }
 
-static bool is_worth_compressing(gt_packer *packer, gt_piece whole)
+static bool samples_shrink(gt_packer *packer, gt_piece whole, size_t count, double saving)
 {
     gt_piece samples[SAMPLE_COUNT];
-    for (size_t i = 0; i < SAMPLE_COUNT; i++)
-        samples[i] =
-            (gt_piece){(const char *)whole.bytes + whole.size / SAMPLE_COUNT * i, SAMPLE_SIZE};
-    double saving = packer->is_hurried ? LEAST_HURRIED_SAVING : LEAST_SAVING;
-    return whole.size < LEAST_SAMPLED_SIZE ||
-           !compress(packer, samples, SAMPLE_COUNT, SAMPLE_COUNT * SAMPLE_SIZE) ||
-           (double)packer->packed.size < (1 - saving) * SAMPLE_COUNT * SAMPLE_SIZE;
+    for (size_t i = 0; i < count; i++)
+        samples[i] = (gt_piece){(const char *)whole.bytes + whole.size / count * i, SAMPLE_SIZE};
+    return !compress(packer, samples, count, count * SAMPLE_SIZE) ||
+           (double)packer->packed.size < (1 - saving) * (double)(count * SAMPLE_SIZE);
+}
+
+/* In a hurry, one sample may refuse: even the trial is a fifth of the writer's work. */
+static bool is_worth_compressing(gt_packer *packer, gt_piece whole)
+{
+    if (whole.size < LEAST_SAMPLED_SIZE)
+        return true;
+    if (!packer->is_hurried)
+        return samples_shrink(packer, whole, SAMPLE_COUNT, LEAST_SAVING);
+    return samples_shrink(packer, whole, 1, LEAST_HURRIED_SAVING / 2) &&
+           samples_shrink(packer, whole, SAMPLE_COUNT, LEAST_HURRIED_SAVING);
 }
 
 bool gt_pack(gt_packer *packer, gt_chunk_header *header, const gt_piece *pieces, size_t count,
