@@ -33,7 +33,11 @@ glInvalidateFramebuffer(GLenum target, GLsizei numAttachments, const GLenum *att
     GL(GETBOOLEANV, GetBooleanv)(GL_COLOR_WRITEMASK, colors);
     GLint spoiled = target == GL_READ_FRAMEBUFFER ? query(GL_READ_FRAMEBUFFER_BINDING) : bound;
     GL(BINDFRAMEBUFFER, BindFramebuffer)(GL_DRAW_FRAMEBUFFER, (GLuint)spoiled);
-    GL(DISABLE, Disable)(GL_SCISSOR_TEST);
+    /* All but one column: a whole clear of stencil alone also changes depth on softpipe. */
+    GLint box[4];
+    GL(GETINTEGERV, GetIntegerv)(GL_SCISSOR_BOX, box);
+    GL(ENABLE, Enable)(GL_SCISSOR_TEST);
+    GL(SCISSOR, Scissor)(1, 0, INT16_MAX, INT16_MAX);
     GL(COLORMASK, ColorMask)(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     GL(DEPTHMASK, DepthMask)(GL_TRUE);
     GL(STENCILMASKSEPARATE, StencilMaskSeparate)(GL_FRONT, ~0U);
@@ -42,7 +46,8 @@ glInvalidateFramebuffer(GLenum target, GLsizei numAttachments, const GLenum *att
     GL(STENCILMASKSEPARATE, StencilMaskSeparate)(GL_FRONT, (GLuint)stencil_mask);
     GL(DEPTHMASK, DepthMask)((GLboolean)depth_mask);
     GL(COLORMASK, ColorMask)(colors[0], colors[1], colors[2], colors[3]);
-    if (scissors)
-        GL(ENABLE, Enable)(GL_SCISSOR_TEST);
+    GL(SCISSOR, Scissor)(box[0], box[1], box[2], box[3]);
+    if (!scissors)
+        GL(DISABLE, Disable)(GL_SCISSOR_TEST);
     GL(BINDFRAMEBUFFER, BindFramebuffer)(GL_DRAW_FRAMEBUFFER, (GLuint)bound);
 }
