@@ -25,8 +25,7 @@ typedef struct ranking {
     gt_stage hidden;    /* the largest of those that are */
     double unexplained; /* the part of the frame in no share */
     bool has_unknown;
-    bool is_by_shading;  /* the leader's share is the largest only with the rest of the shader's */
-    bool is_with_pixels; /* geometry leads, but the pixel stages together come near it */
+    bool is_by_shading; /* the leader's share is the largest only with the rest of the shader's */
 } ranking;
 
 static bool saves(const gt_estimate *estimate, double least)
@@ -99,21 +98,6 @@ static void weigh_shading(ranking *ranks)
     }
 }
 
-/* A lower resolution shrinks all three pixel stages, so against geometry they count as one. */
-static void weigh_pixels(ranking *ranks)
-{
-    const gt_evidence *evidence = ranks->evidence;
-    if (ranks->leader != GT_STAGE_RASTERIZER && ranks->leader != GT_STAGE_VERTEX_SHADER)
-        return;
-    double pixels = 0;
-    for (gt_stage stage = GT_STAGE_FRAGMENT_OPS; stage < GT_STAGE_RASTERIZER; stage++)
-        if (evidence->stages[stage].share.pairs && !is_hidden(evidence, stage))
-            pixels += evidence->stages[stage].share.gain;
-    ranks->is_with_pixels =
-        is_pixel_stage(ranks->rival) && saves(&evidence->stages[ranks->rival].share, LEAST_SHARE) &&
-        pixels >= PIXELS_MIXED_FROM * evidence->stages[ranks->leader].share.gain;
-}
-
 static ranking rank(const gt_evidence *evidence)
 {
     ranking ranks = {.evidence = evidence, .unexplained = 1};
@@ -134,7 +118,6 @@ static ranking rank(const gt_evidence *evidence)
         }
     }
     weigh_shading(&ranks);
-    weigh_pixels(&ranks);
     ranks.first = &evidence->stages[ranks.leader];
     ranks.second = &evidence->stages[ranks.rival];
     return ranks;
@@ -174,9 +157,23 @@ static bool is_unfaithful(const ranking *ranks)
     return ranks->evidence->is_unfaithful;
 }
 
+/* A lower resolution shrinks all three pixel stages, so against geometry they count as one. */
+static bool is_mixed_with_pixels(const ranking *ranks)
+{
+    const gt_evidence *evidence = ranks->evidence;
+    if (ranks->leader != GT_STAGE_RASTERIZER && ranks->leader != GT_STAGE_VERTEX_SHADER)
+        return false;
+    double pixels = 0;
+    for (gt_stage stage = GT_STAGE_FRAGMENT_OPS; stage < GT_STAGE_RASTERIZER; stage++)
+        if (evidence->stages[stage].share.pairs && !is_hidden(evidence, stage))
+            pixels += evidence->stages[stage].share.gain;
+    return is_pixel_stage(ranks->rival) && saves(&ranks->second->share, LEAST_SHARE) &&
+           pixels >= PIXELS_MIXED_FROM * ranks->first->share.gain;
+}
+
 static bool is_mixed(const ranking *ranks)
 {
-    return ranks->is_by_shading || ranks->is_with_pixels ||
+    return ranks->is_by_shading || is_mixed_with_pixels(ranks) ||
            saves(&ranks->second->share, MIXED_FROM * ranks->first->share.gain);
 }
 
@@ -299,7 +296,7 @@ static gt_phrase explain(const ranking *ranks, const struct rule *rule)
                         gt_stage_title(ranks->rival));
         gt_say_more(&reason, ".");
     }
-    if (ranks->is_with_pixels)
+    if (is_mixed_with_pixels(ranks))
         gt_say_more(&reason, " Geometry and pixels both matter: fewer of either would help.");
     if (ranks->hidden != GT_STAGE_INCONCLUSIVE &&
         saves(&ranks->evidence->stages[ranks->hidden].share, LEAST_SHARE))
