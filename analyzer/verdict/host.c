@@ -124,9 +124,11 @@ static gt_verdict name_paced(const gt_evidence *evidence)
                       gt_say_ms(evidence->frame_ms).text);
     verdict.stage = GT_STAGE_PACED;
     verdict.headroom = fmin(idle_ms(host), host->frame_ms - evidence->frame_ms) / host->frame_ms;
+    /* The thread can be preempted in the shim's work too. */
+    double running_ms = host->busy_ms + host->tracing_ms;
     bool is_sure =
         host->frame_ms > SURE_FACTOR * evidence->frame_ms &&
-        (idle_ms(host) > 8 * host->busy_ms || host->irregularity < MOST_PACED_IRREGULARITY / 5);
+        (idle_ms(host) > 8 * running_ms || host->irregularity < MOST_PACED_IRREGULARITY / 5);
     verdict.confidence = is_sure ? GT_CONFIDENCE_HIGH : GT_CONFIDENCE_MEDIUM;
     return verdict;
 }

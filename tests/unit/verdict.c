@@ -198,6 +198,9 @@ static void waiting_for_the_device_or_for_a_processor_is_not(void **state)
     evidence.host =
         (gt_host_evidence){.frame_ms = 90, .irregularity = 0.4, .busy_ms = 30, .asleep_ms = 45};
     expect(&evidence, GT_STAGE_CPU, GT_CONFIDENCE_MEDIUM);
+    evidence.host =
+        (gt_host_evidence){.frame_ms = 40, .irregularity = 0.1, .tracing_ms = 5, .asleep_ms = 16};
+    assert_int_not_equal(gt_decide(&evidence).confidence, GT_CONFIDENCE_HIGH);
 }
 
 static void waiting_for_busy_threads_is_cpu_bound_unless_it_keeps_time(void **state)
