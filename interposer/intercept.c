@@ -146,7 +146,11 @@ static void start_timing(gt_thread *thread, gt_call *call)
     if (call->flags & GT_CALL_CPU_TIMED) {
         if (read_cpu_clock(thread, call->times.start))
             call->flags |= GT_CALL_PREEMPTED;
-        call->times.start = thread->cpu_time_read_at = gt_now_ns();
+        /* Reading that clock makes the kernel notice a spent time slice, so on a busy machine this
+         * is where the thread most often loses its processor. That wait is not the app's. */
+        thread->cpu_time_read_at = gt_now_ns();
+        thread->shim_time += thread->cpu_time_read_at - call->times.start;
+        call->times.start = thread->cpu_time_read_at;
         call->times.cpu_start = thread->cpu_time;
     }
 }

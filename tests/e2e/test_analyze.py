@@ -59,12 +59,13 @@ def test_an_interruption_reports_what_is_known_and_leaves_nothing_behind():
     assert os.listdir() == [trace]
 
 
-def test_waiting_for_a_processor_is_not_the_apps_sleep():
+@pytest.mark.parametrize("scene", ["spin=30", "draws=10000"])
+def test_waiting_for_a_processor_is_not_the_apps_sleep(scene):
     processor = str(min(os.sched_getaffinity(0)))
     with subprocess.Popen(["taskset", "-c", processor, "sh", "-c", "while :; do :; done"]) as rival:
         try:
             run("taskset", "-c", processor, BUILD / "gputrace", "record", "-o", "app.gtrace", "--",
-                app("planted"), 64, "finish", 8, "spin=30")
+                app("planted"), 64, "finish", 8, scene)
         finally:
             rival.kill()
     spent = gputrace_json("analyze", "app.gtrace", "--static")["gles"]["capture"]["spent_ms"]
