@@ -44,7 +44,7 @@ static GLuint make_program(const random_scene *scene, texture_kind kind)
              "%s IN vec3 position; IN vec4 color; OUT vec3 place; OUT vec4 shade;\n"
              "uniform vec2 shift; uniform highp %s image;\n"
              "void main() { place = position; shade = color; gl_PointSize = 3.0;\n"
-             "  for (int i = 0; i < 2; i++) shade.b = sqrt(shade.b);\n"
+             "  for (int i = 0; i < 9; i++) shade.b = sqrt(shade.b);\n"
              "  gl_Position = vec4(position.xy + shift + %s, position.z, 1.0); }\n",
              prefix, chosen->sampler, chosen->vertex_term);
     snprintf(fragment, sizeof fragment,
