@@ -13,7 +13,7 @@
 
 #define GT_MAX_EXPERIMENT_NAME 256
 #define GT_MAX_SCOPE_TEXT 1024
-#define GT_MAX_REASON 400
+#define GT_MAX_REASON 640
 #define GT_MAX_CURVE_POINTS 4
 
 typedef enum gt_status {

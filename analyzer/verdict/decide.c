@@ -257,6 +257,16 @@ static const struct rule {
     {always, true, GT_CONFIDENCE_HIGH, ""},
 };
 
+/* What an impure share can hold. */
+static const char *const lookalikes[GT_STAGE_COUNT] = {
+    [GT_STAGE_FRAGMENT_OPS] = "the fragment shader or to tiny triangles",
+    [GT_STAGE_FRAGMENT_SHADER] = "textures, or to geometry that is read from one",
+    [GT_STAGE_RASTERIZER] = "the shaders before it",
+    [GT_STAGE_STATE_CHANGES] = "the vertex shader",
+    [GT_STAGE_DRAW_CALLS] = "the draws' state or geometry",
+    [GT_STAGE_UPLOADS] = "the vertex shader",
+};
+
 static gt_stage next_limit(const ranking *ranks)
 {
     gt_stage next = GT_STAGE_INCONCLUSIVE;
@@ -304,6 +314,8 @@ static gt_phrase explain(const ranking *ranks, const struct rule *rule)
                     gt_stage_title(ranks->hidden),
                     say_share(&ranks->evidence->stages[ranks->hidden].share).text);
     gt_say_more(&reason, "%s%s", *rule->caveat ? " " : "", rule->caveat);
+    if (rule->applies == may_be_another && ranks->first->is_impure && lookalikes[ranks->leader])
+        gt_say_more(&reason, " Some of that share may belong to %s.", lookalikes[ranks->leader]);
     return reason;
 }
 

@@ -23,7 +23,9 @@ typedef struct gt_host_evidence {
     double busy_ms;      /* on a CPU, outside the driver */
     double tracing_ms;   /* the most that tracing can have added to the work, and been taken off */
     double asleep_ms;    /* off the CPU, outside the driver, in nearly every frame */
-    double others_ms;    /* on a CPU, in the app's other threads */
+    double sleep_spread_ms; /* the interquartile range of that */
+    double driver_ms;       /* in timed calls */
+    double others_ms;       /* on a CPU, in the app's other threads */
     double swap_idle_ms;
     bool wants_vsync;
     gt_estimate gain; /* of the replayed frame over the app's */

@@ -12,6 +12,7 @@
 #define LEAST_IDLE 0.25
 #define LEAST_BUSY 0.35
 #define MOST_PACED_IRREGULARITY 0.15
+#define MOST_CLOCK_JITTER 0.01
 #define REFRESH_TOLERANCE 0.02
 /* The shim times only its long work. What is left, the clock readings included, lies between the
  * calls, and in a frame of many cheap ones it outweighs all that the app does there. */
@@ -23,6 +24,7 @@
 #define OTHERS_ARE_AWAITED 0.75
 /* In parts of the replayed frame. */
 #define SURE_FACTOR 1.5
+#define MOST_DRIVER_FACTOR 2.5 /* for the app's time in its calls */
 
 /* The two series are independent, so any way of pairing them is as good as another. */
 static gt_estimate replay_gain(const double *app_ms, size_t app_count, const double *replayed_ms,
@@ -56,6 +58,10 @@ gt_host_evidence gt_host_evidence_of(const gt_timeline *timeline, gt_range frame
         return (gt_host_evidence){0};
     gt_estimate gain = replay_gain(times, count, replayed_ms, replayed_count);
     double range = gt_quantile(times, count, 0.75) - gt_quantile(times, count, 0.25);
+    double sleep_spread = gt_quantile(sleeps, count, 0.75) - gt_quantile(sleeps, count, 0.25);
+    double driver_ms = 0;
+    for (gt_spent part = GT_SPENT_DRAW; part < GT_SPENT_COUNT; part++)
+        driver_ms += typical.spent_ms[part];
     double untimed = (double)typical.untimed_calls;
     double tracing_ms = TRACING_MS_PER_TIMED_CALL * fmax((double)typical.calls - untimed, 0) +
                         TRACING_MS_PER_UNTIMED_CALL * untimed;
@@ -65,6 +71,8 @@ gt_host_evidence gt_host_evidence_of(const gt_timeline *timeline, gt_range frame
                               .busy_ms = fmax(busy_ms, 0),
                               .tracing_ms = tracing_ms,
                               .asleep_ms = gt_quantile(sleeps, count, NEARLY_EVERY_FRAME),
+                              .sleep_spread_ms = sleep_spread,
+                              .driver_ms = driver_ms,
                               .others_ms = fmax(typical.other_threads_ms - driver.helper_ms, 0),
                               .swap_idle_ms = typical.swap_idle_ms,
                               .wants_vsync = typical.swap_interval > 0,
@@ -147,13 +155,24 @@ static gt_verdict name_cpu(const gt_evidence *evidence)
     return verdict;
 }
 
+static bool keeps_to_a_display(const gt_host_evidence *host)
+{
+    return waits_for_vsync(host) ||
+           (is_in_step(host) && host->irregularity < MOST_PACED_IRREGULARITY / 5);
+}
+
 /* Busy threads may have nothing to do with the frame, but a clock keeps better time than they do.
  */
 static bool waits_for_others(const gt_host_evidence *host)
 {
-    bool keeps_time = waits_for_vsync(host) ||
-                      (is_in_step(host) && host->irregularity < MOST_PACED_IRREGULARITY / 5);
-    return !keeps_time && host->others_ms >= OTHERS_ARE_AWAITED * idle_ms(host);
+    return !keeps_to_a_display(host) && host->others_ms >= OTHERS_ARE_AWAITED * idle_ms(host);
+}
+
+/* A timer makes either the frames or the sleeps more alike than work does. */
+static bool follows_a_clock(const gt_host_evidence *host)
+{
+    return keeps_to_a_display(host) || host->irregularity < MOST_CLOCK_JITTER ||
+           host->sleep_spread_ms < MOST_CLOCK_JITTER * host->asleep_ms;
 }
 
 static gt_verdict name_other_threads(const gt_evidence *evidence)
@@ -185,6 +204,13 @@ gt_verdict gt_decide(const gt_evidence *evidence)
                         SURE_FACTOR * host->busy_ms > evidence->frame_ms;
         if (is_close)
             qualify(&replay, GT_CONFIDENCE_MEDIUM, "The app's own work takes about as long.");
+        if (!evidence->is_other_device && replay.stage != GT_STAGE_INCONCLUSIVE &&
+            host->driver_ms > MOST_DRIVER_FACTOR * evidence->frame_ms)
+            qualify(
+                &replay, GT_CONFIDENCE_MEDIUM,
+                gt_say("The app's calls took %s a frame, so the replay lacks much of their cost.",
+                       gt_say_ms(host->driver_ms).text)
+                    .text);
         if (is_close || (!evidence->is_other_device && replay.next_frame_ms > 0 &&
                          host->busy_ms > fmax(replay.next_frame_ms, evidence->frame_ms / 10)))
             replay.next = GT_STAGE_CPU;
@@ -201,6 +227,9 @@ gt_verdict gt_decide(const gt_evidence *evidence)
     if (verdict.stage == GT_STAGE_PACED && !waits_for_vsync(host) &&
         host->others_ms >= OTHERS_MAY_BE_AWAITED * idle_ms(host))
         qualify(&verdict, GT_CONFIDENCE_MEDIUM, "It may be waiting for its other threads.");
+    else if (verdict.stage == GT_STAGE_PACED && !follows_a_clock(host))
+        qualify(&verdict, GT_CONFIDENCE_MEDIUM,
+                "It follows no clock, so it may be waiting for another process, a disk or input.");
     if (evidence->is_other_device)
         qualify(
             &verdict, GT_CONFIDENCE_MEDIUM,

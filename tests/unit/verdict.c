@@ -144,7 +144,7 @@ static void each_kind_of_doubt_lowers_the_confidence(void **state)
     expect(&evidence, SHADER, GT_CONFIDENCE_LOW);
     evidence = shader_bound();
     evidence.stages[SHADER].is_impure = true;
-    expect(&evidence, SHADER, GT_CONFIDENCE_MEDIUM);
+    assert_non_null(strstr(expect(&evidence, SHADER, GT_CONFIDENCE_MEDIUM).reason, "to textures"));
     evidence = shader_bound();
     evidence.stages[SHADER].share.pairs = 4;
     expect(&evidence, SHADER, GT_CONFIDENCE_MEDIUM);
@@ -216,6 +216,49 @@ static void waiting_for_busy_threads_is_cpu_bound_unless_it_keeps_time(void **st
     expect(&evidence, GT_STAGE_PACED, GT_CONFIDENCE_HIGH);
 }
 
+static gt_host_evidence host_of(double spread_ms, double sleep_spread_ms)
+{
+    gt_frame_facts frames[9];
+    for (size_t i = 0; i < GT_COUNT(frames); i++) {
+        double sleep_ms = 28 + (double)i / 4 * sleep_spread_ms;
+        frames[i] = (gt_frame_facts){.frame = i, .is_timed = true};
+        frames[i].ms = 36 + (double)i / 4 * spread_ms;
+        frames[i].spent_ms[GT_SPENT_ASLEEP] = sleep_ms;
+        frames[i].spent_ms[GT_SPENT_SWAP] = frames[i].ms - sleep_ms;
+    }
+    gt_timeline timeline = {.frames = {.items = frames, .count = GT_COUNT(frames)}};
+    return gt_host_evidence_of(&timeline, (gt_range){0, 8}, (gt_driver_work){0}, NULL, 0);
+}
+
+static void a_wait_that_follows_no_clock_may_be_for_another_process(void **state)
+{
+    (void)state;
+    gt_evidence evidence = shader_bound();
+    evidence.host = host_of(0.8, 0.8);
+    assert_non_null(
+        strstr(expect(&evidence, GT_STAGE_PACED, GT_CONFIDENCE_MEDIUM).reason, "another process"));
+    evidence.host = host_of(0.8, 0.05);
+    expect(&evidence, GT_STAGE_PACED, GT_CONFIDENCE_HIGH);
+    evidence.host = host_of(0.05, 0.8);
+    expect(&evidence, GT_STAGE_PACED, GT_CONFIDENCE_HIGH);
+}
+
+static void a_replay_far_faster_than_the_apps_calls_is_doubted(void **state)
+{
+    (void)state;
+    gt_evidence evidence = shader_bound();
+    gt_frame_facts frame = {
+        .is_timed = true, .ms = 30, .spent_ms = {[GT_SPENT_DRAW] = 20, [GT_SPENT_SWAP] = 10}};
+    gt_timeline timeline = {.frames = {.items = &frame, .count = 1}};
+    evidence.host = gt_host_evidence_of(&timeline, (gt_range){0, 0}, (gt_driver_work){0}, NULL, 0);
+    assert_non_null(strstr(expect(&evidence, SHADER, GT_CONFIDENCE_MEDIUM).reason, "30.0 ms"));
+    evidence.is_other_device = true;
+    expect(&evidence, SHADER, GT_CONFIDENCE_HIGH);
+    evidence.is_other_device = false;
+    evidence.frame_ms = 15;
+    expect(&evidence, SHADER, GT_CONFIDENCE_HIGH);
+}
+
 static void the_drivers_threads_are_not_the_apps(void **state)
 {
     (void)state;
@@ -237,6 +280,8 @@ int main(void)
         cmocka_unit_test(close_shares_are_mixed),
         cmocka_unit_test(geometry_is_mixed_with_the_pixel_stages_together),
         cmocka_unit_test(waiting_for_busy_threads_is_cpu_bound_unless_it_keeps_time),
+        cmocka_unit_test(a_wait_that_follows_no_clock_may_be_for_another_process),
+        cmocka_unit_test(a_replay_far_faster_than_the_apps_calls_is_doubted),
         cmocka_unit_test(the_drivers_threads_are_not_the_apps),
         cmocka_unit_test(each_kind_of_doubt_lowers_the_confidence),
         cmocka_unit_test(time_that_no_experiment_reached_is_not_given_to_another_stage),
