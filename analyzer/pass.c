@@ -140,7 +140,7 @@ static bool start(gt_pass *pass, gt_error *error)
 {
     const gt_pass_type *type = pass->type;
     pass->error = error;
-    pass->state = (gt_state){.keep = type->needs_contents ? GT_KEEP_EVERYTHING : GT_KEEP_INDICES};
+    pass->state = (gt_state){.keep = type->needs_contents ? GT_KEEP_EVERYTHING : GT_KEEP_COMMANDS};
     pass->report = (gt_pass_report){.type = type};
     pass->is_surveyed = pass->is_finished = false;
     pass->position = 0;

@@ -43,6 +43,31 @@ gt_draw gt_draw_of(const gt_call *call)
     return draw;
 }
 
+gt_draw gt_draw_as_commanded(const gt_context *context, const gt_call *call)
+{
+    gt_draw draw = gt_draw_of(call);
+    bool has_indices = call->function == GT_FN_glDrawElementsIndirect;
+    if (!has_indices && call->function != GT_FN_glDrawArraysIndirect)
+        return draw;
+    int32_t words[5] = {0};
+    uint64_t offset = gt_call_arg(call, "indirect", 0), size = sizeof *words * (4U + has_indices);
+    const gt_buffer *buffer = gt_bound_buffer(context, GL_DRAW_INDIRECT_BUFFER);
+    if (!buffer || !buffer->contents || offset > buffer->size || size > buffer->size - offset)
+        return draw;
+    memcpy(words, buffer->contents + offset, size);
+    draw.is_indirect = false;
+    draw.count = words[0];
+    draw.instances = words[1];
+    draw.first = has_indices ? 0 : words[2];
+    draw.base_vertex = has_indices ? words[3] : 0;
+    draw.base_instance = (uint32_t)words[3 + has_indices];
+    if (has_indices)
+        draw.index_address =
+            (uint32_t)words[2] *
+            gt_draw_index_bytes(&(gt_draw){.count = 1, .index_type = draw.index_type});
+    return draw;
+}
+
 /* Leaves `value` alone if the function has no such array. False if the array is too short. */
 static bool take_element(const gt_call *call, const char *name, size_t part, int64_t *value)
 {

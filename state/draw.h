@@ -20,6 +20,8 @@ typedef struct gt_span {
 } gt_span;
 
 gt_draw gt_draw_of(const gt_call *call);
+/* The same, but a single indirect draw is given as a direct one if its command's bytes are kept. */
+gt_draw gt_draw_as_commanded(const gt_context *context, const gt_call *call);
 /* Whether the call is several direct draws, whose numbers are in arrays. */
 bool gt_is_multi_draw(const gt_call *call);
 /* Gives each part of a multi-draw in turn, and any other direct draw once. `part` counts from 0,

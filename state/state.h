@@ -153,7 +153,8 @@ typedef struct gt_context {
 /* Which buffers keep their `contents`. */
 typedef enum gt_keep {
     GT_KEEP_NOTHING,
-    GT_KEEP_INDICES, /* those that were filled through GL_ELEMENT_ARRAY_BUFFER */
+    GT_KEEP_INDICES,  /* those that were filled through GL_ELEMENT_ARRAY_BUFFER */
+    GT_KEEP_COMMANDS, /* and through GL_DRAW_INDIRECT_BUFFER */
     GT_KEEP_EVERYTHING,
 } gt_keep;
 

@@ -2,44 +2,67 @@
  * applied in one go when something else needs it. */
 #include "analyzer/rewrite/runs.h"
 
+#define MOST_VERTICES_A_PRIMITIVE 3
+
 typedef struct freezer {
     gt_setters setters;
-    bool is_frozen;
+    bool is_frozen, is_in_run;
     bool has_anchor; /* the vertex arrays in force are in buffers, and were used by this draw: */
     gt_draw anchor;
-    uint64_t anchor_offset;
+    gt_call anchor_call;
 } freezer;
 
-/* The frozen arrays are known to hold only what the anchor read. */
-static bool reads_like_anchor(const freezer *freezer, const gt_draw *draw, uint64_t offset)
+static bool is_holding(const freezer *freezer)
 {
-    const gt_draw *anchor = &freezer->anchor;
-    return freezer->has_anchor && draw->index_type == anchor->index_type &&
-           offset == freezer->anchor_offset && draw->base_vertex == anchor->base_vertex &&
-           draw->base_instance == anchor->base_instance && draw->instances <= anchor->instances &&
-           draw->first + draw->count <= anchor->first + anchor->count;
+    return freezer->setters.vertices.setters.count || freezer->setters.others.setters.count;
+}
+
+/* The frozen arrays are known to hold only what the anchor read, so a draw that wants others reads
+ * that again, and as many vertices as it would have. */
+static bool repeat_anchor(gt_pass *pass, const gt_call *call, const gt_draw *draw)
+{
+    const freezer *freezer = pass->data;
+    const gt_call *anchor = &freezer->anchor_call;
+    const gt_function *function = gt_function_of(anchor);
+    gt_draft draft;
+    gt_call *repeat =
+        gt_draft_start(&draft, call, anchor->function, anchor->args, function->param_count);
+    int count = gt_param_index(function, "count");
+    int instances = gt_param_index(function, "instancecount");
+    if (count >= 0)
+        repeat->args[count] =
+            (uint64_t)GT_MIN(GT_MAX(draw->count, MOST_VERTICES_A_PRIMITIVE), freezer->anchor.count);
+    if (instances >= 0)
+        repeat->args[instances] = (uint64_t)draw->instances;
+    return gt_pass_emit(pass, repeat);
 }
 
 static bool keep_draw(gt_pass *pass, const gt_call *call)
 {
     freezer *freezer = pass->data;
-    gt_draw draw = gt_draw_of(call);
-    uint64_t offset = draw.index_param < 0 ? 0 : call->args[draw.index_param];
+    gt_draw draw = gt_draw_as_commanded(pass->context, call);
     /* Another program could take away a large draw's vertex work, which is no state's fault. */
     bool is_small = gt_draw_is_small(&draw);
-    bool in_buffers = is_small && !call->data_count;
-    bool freezes = freezer->is_frozen && is_small && draw.mode == freezer->anchor.mode &&
-                   !(call->flags & GT_CALL_SETUP) && gt_pass_covers(pass, call);
-    unsigned released = GT_RUN_BOTH;
-    if (freezes)
-        released = in_buffers && reads_like_anchor(freezer, &draw, offset) ? 0 : GT_RUN_VERTICES;
-    if (released) {
-        freezer->is_frozen = is_small;
-        freezer->has_anchor = in_buffers;
-        freezer->anchor = draw;
-        freezer->anchor_offset = offset;
-    }
-    return gt_setters_release(&freezer->setters, pass, released) && gt_pass_keep(pass, call);
+    bool in_buffers = is_small && !call->data_count && !(call->flags & GT_CALL_FRAME_END);
+    bool follows =
+        freezer->is_in_run && !(call->flags & GT_CALL_SETUP) && gt_pass_covers(pass, call);
+    bool freezes = follows && freezer->is_frozen && is_small;
+    bool has_same_mode = draw.mode == freezer->anchor.mode;
+    if (freezes && in_buffers && freezer->has_anchor && draw.count <= freezer->anchor.count &&
+        draw.instances <= freezer->anchor.instances &&
+        (freezer->setters.vertices.setters.count || !has_same_mode))
+        return repeat_anchor(pass, call, &draw);
+    if (follows && is_holding(freezer) && (draw.is_indirect || draw.mode > GL_TRIANGLE_FAN))
+        gt_pass_leave_alone(pass, "the state of a %s stays, as its size is not known",
+                            gt_function_of(call)->name);
+    freezer->is_in_run = true;
+    freezer->is_frozen = is_small;
+    freezer->has_anchor = in_buffers;
+    freezer->anchor = draw;
+    freezer->anchor_call = *call;
+    return gt_setters_release(&freezer->setters, pass,
+                              freezes && has_same_mode ? GT_RUN_VERTICES : GT_RUN_BOTH) &&
+           gt_pass_keep(pass, call);
 }
 
 static bool freeze(gt_pass *pass, const gt_call *call)
@@ -51,14 +74,16 @@ static bool freeze(gt_pass *pass, const gt_call *call)
     if (call->thread != freezer->setters.thread ||
         (gt_canonical(call) == GT_FN_glBindFramebuffer && pass->context &&
          GT_ARG(call, glBindFramebuffer, framebuffer) != pass->context->draw_framebuffer))
-        freezer->is_frozen = false;
+        freezer->is_in_run = false;
     if (!gt_setters_offer(&freezer->setters, pass, call, &is_held))
         return false;
-    if (is_held)
+    if (is_held) {
+        freezer->is_in_run &= is_holding(freezer); /* a very long run is let go */
         return true;
+    }
     if (gt_role_of(call) == GT_ROLE_DRAW && pass->context)
         return keep_draw(pass, call);
-    freezer->is_frozen &= !gt_call_uses_state(call);
+    freezer->is_in_run &= !gt_call_uses_state(call);
     return gt_setters_keep(&freezer->setters, pass, call);
 }
 

@@ -49,15 +49,17 @@ static bool survey(gt_pass *pass, const gt_call *call)
     return true;
 }
 
-static bool is_chosen(const gt_object *object)
+/* Vertices that shared a texel would meet, and their triangles would cost nothing. */
+static bool is_chosen(gt_pass *pass, gt_object *object)
 {
     return object && object->uses & GT_USE_SAMPLED_IN_SCOPE &&
-           !(object->uses & GT_USE_MULTISAMPLE_TEXTURE) && object->target != GL_TEXTURE_BUFFER;
+           !(object->uses & GT_USE_MULTISAMPLE_TEXTURE) && object->target != GL_TEXTURE_BUFFER &&
+           gt_object_allows(object, pass, object->uses & GT_USE_GEOMETRY);
 }
 
-static bool replace_defaults(gt_pass *pass, const gt_call *call, const gt_object *object)
+static bool replace_defaults(gt_pass *pass, const gt_call *call, gt_object *object)
 {
-    const defaults *own = is_chosen(object) ? object->user : NULL;
+    const defaults *own = is_chosen(pass, object) ? object->user : NULL;
     for (size_t i = 0; own && i < GT_COUNT(filters); i++) {
         bool has_levels =
             filters[i] == GL_TEXTURE_MIN_FILTER && object->target != GL_TEXTURE_EXTERNAL_OES;
@@ -89,7 +91,7 @@ static bool rewrite(gt_pass *pass, const gt_call *call)
         return false;
     double value = 0;
     uint32_t name = gt_call_parameter(call, &value);
-    if (name && is_chosen(subject_of(pass, call)) && cheapest(name, value) < value)
+    if (name && cheapest(name, value) < value && is_chosen(pass, subject_of(pass, call)))
         return gt_emit_parameter(pass, call, (uint32_t)cheapest(name, value));
     if (!gt_pass_keep(pass, call))
         return false;

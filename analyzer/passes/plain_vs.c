@@ -1,8 +1,10 @@
-/* Cuts the arithmetic out of vertex shaders, and keeps the geometry about where it was.
+/* Cuts the arithmetic out of the shaders before the rasterizer, and keeps the geometry about where
+ * it was.
  *
  * A constant position would take clipping, set-up and pixels away too, and their cost would be
  * blamed on the shader. So short computations stay, as a transform by matrices does, and long ones
  * are cut short. Varyings that took work become sums of the attributes that they came from. */
+#include "analyzer/shader/pins.h"
 #include "analyzer/shader/relink.h"
 #include "analyzer/shader/shorten.h"
 
@@ -35,14 +37,27 @@ static const char *overwrite_varyings(gt_glsl *shader, const char *sum)
     return text;
 }
 
+static void shorten_around_pins(gt_glsl *shader)
+{
+    gt_glsl_pin_primitives(shader);
+    gt_glsl_shorten(shader);
+    GT_FOR_EACH_REACHED (node, shader)
+        if (node->kind == GT_NODE_VARIABLE && node->symbol->cost > PLAIN_POSITION_COST) {
+            shader->note = gt_glsl_format(shader, "%u operations behind %.40s stay",
+                                          node->symbol->cost, node->symbol->name->text);
+            return;
+        }
+}
+
 void gt_rewrite_plain_vs(gt_glsl *shader, void *user)
 {
     const gt_linking *linking = user;
-    if (shader->has_side_effects)
-        gt_glsl_refuse(shader, 0, "it stores results that later work may depend on");
-    gt_glsl_shorten(shader);
+    if (shader->stage != GL_VERTEX_SHADER || shader->has_side_effects)
+        shorten_around_pins(shader);
+    else
+        gt_glsl_shorten(shader);
     const gt_symbol *position = gt_glsl_used(shader, "gl_Position");
-    if (!position)
+    if (!position || shader->stage != GL_VERTEX_SHADER)
         return;
     if (position->cost > PLAIN_POSITION_COST)
         shader->note =
@@ -67,6 +82,7 @@ void gt_rewrite_plain_vs(gt_glsl *shader, void *user)
 static bool start(gt_pass *pass, const char *value)
 {
     (void)value;
+    ((gt_relinker *)pass->data)->takes_middle_stages = true;
     return gt_relinker_start(pass, GL_VERTEX_SHADER, gt_rewrite_plain_vs);
 }
 

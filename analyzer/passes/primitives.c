@@ -1,5 +1,5 @@
 /* Draws a share of each draw's primitives. At least one stays, and with it the cost of the call. */
-#include "analyzer/pass.h"
+#include "analyzer/rewrite/runs.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -63,6 +63,26 @@ static int64_t scaled(int64_t count, double share)
     return GT_MAX(llround((double)count * share), 1);
 }
 
+/* Drafts the direct draw that a known command stands for. A small one stays, since much of its cost
+ * is that of being indirect. */
+static const gt_call *direct_form(const gt_pass *pass, const gt_call *call, gt_draft *draft)
+{
+    gt_draw draw = gt_draw_as_commanded(pass->context, call);
+    if (draw.is_indirect || !gt_draw_of(call).is_indirect || gt_draw_is_small(&draw) ||
+        draw.count < 1 || draw.instances < 1 || draw.first < 0 || draw.base_instance ||
+        (draw.base_vertex && pass->context->version < 32))
+        return call;
+    uint64_t count = (uint64_t)draw.count, instances = (uint64_t)draw.instances;
+    if (!draw.index_type)
+        return GT_DRAFT(draft, call, glDrawArraysInstanced, draw.mode, (uint64_t)draw.first, count,
+                        instances);
+    if (!draw.base_vertex)
+        return GT_DRAFT(draft, call, glDrawElementsInstanced, draw.mode, count, draw.index_type,
+                        draw.index_address, instances);
+    return GT_DRAFT(draft, call, glDrawElementsInstancedBaseVertex, draw.mode, count,
+                    draw.index_type, draw.index_address, instances, (uint64_t)draw.base_vertex);
+}
+
 static bool shorten_draw(gt_pass *pass, const gt_call *call)
 {
     thinner *thinner = pass->data;
@@ -73,7 +93,9 @@ static bool shorten_draw(gt_pass *pass, const gt_call *call)
     if (!pass->context || gt_role_of(call) != GT_ROLE_DRAW || call->flags & GT_CALL_SETUP ||
         !gt_pass_covers(pass, call))
         return gt_pass_keep(pass, call);
-    const gt_function *function = gt_function_of(call);
+    gt_draft commanded;
+    const gt_call *direct = direct_form(pass, call, &commanded);
+    const gt_function *function = gt_function_of(direct);
     int count_param = gt_param_index(function, "count");
     int instances_param = gt_param_index(function, "instancecount");
     topology shape = topology_of(pass, gt_call_arg(call, "mode", UINT32_MAX));
@@ -81,12 +103,15 @@ static bool shorten_draw(gt_pass *pass, const gt_call *call)
         gt_pass_leave_alone(pass, "%s does not state its primitives", function->name);
         return gt_pass_keep(pass, call);
     }
-    int64_t primitives = ((int32_t)call->args[count_param] - shape.shared) / shape.step;
-    int64_t instances = instances_param < 0 ? 1 : (int32_t)call->args[instances_param];
+    int64_t primitives = ((int32_t)direct->args[count_param] - shape.shared) / shape.step;
+    int64_t instances = instances_param < 0 ? 1 : (int32_t)direct->args[instances_param];
     double share = thinner->share;
     if (primitives < 1 || instances < 1)
         return gt_pass_keep(pass, call);
-    if (share > 1)
+    /* One patch may make thousands of primitives. */
+    if (share > 1 && gt_call_arg(call, "mode", 0) == GL_PATCHES)
+        share = 0;
+    else if (share > 1)
         share = GT_MIN(share / (double)primitives / (double)instances, 1);
 
     /* The larger number is cut first, since it rounds best. */
@@ -98,7 +123,7 @@ static bool shorten_draw(gt_pass *pass, const gt_call *call)
     if (kept == primitives && kept_instances == instances)
         return gt_pass_keep(pass, call);
     gt_draft draft;
-    gt_draft_copy(&draft, call)->args[count_param] = (uint64_t)(shape.shared + kept * shape.step);
+    gt_draft_copy(&draft, direct)->args[count_param] = (uint64_t)(shape.shared + kept * shape.step);
     if (instances_param >= 0)
         draft.call.args[instances_param] = (uint64_t)kept_instances;
     return gt_pass_emit(pass, &draft.call);

@@ -34,6 +34,7 @@ bool gt_object_allows(gt_object *object, gt_pass *pass, unsigned obstacles)
         "its format or kind does not allow it",
         "its size does not allow it",
         "a copy, blit or readback depends on its format",
+        "its texels decide how much shading is done, and a copy would not have them",
     };
     if (!obstacles || object->is_reported)
         return !obstacles;
@@ -102,7 +103,8 @@ void gt_uses_note_work(gt_images *images, const gt_pass *pass, const gt_call *ca
             is_covered && texture && gt_scope_has(pass->scope, GT_SCOPE_TEXTURE, texture->name);
         unsigned uses = (is_in_scope ? GT_USE_SAMPLED_IN_SCOPE : 0) |
                         (sampling->shapes_geometry ? GT_USE_GEOMETRY : 0) |
-                        (sampling->is_fetched ? GT_USE_FETCHED : 0);
+                        (sampling->is_fetched ? GT_USE_FETCHED : 0) |
+                        (sampling->steers ? GT_USE_STEERING : 0);
         gt_object_note(texture, uses | (sampler ? GT_USE_SAMPLER_OBJECT : 0));
         gt_object_note(sampler, uses);
     }

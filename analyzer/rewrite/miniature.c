@@ -160,6 +160,34 @@ void gt_miniature_take(gt_miniature *miniature, const gt_context *context, const
     miniature->has_uploads = true;
 }
 
+/* Gives `image` the nearest texels of the miniature. False without memory. */
+static bool sample_into(gt_bytes *texels, const gt_image *image, const gt_miniature *miniature)
+{
+    gt_block block = gt_image_block(image);
+    grid top = image_grid(&miniature->image, block), out = image_grid(image, block);
+    region in = {top, {{0}}, top, miniature->texels.bytes, packed_layout(top, block)};
+    if (!gt_bytes_resize(texels, packed_layout(out, block).size))
+        return false;
+    resample(texels->bytes, out, &in, (size_t)block.size);
+    return true;
+}
+
+bool gt_miniature_shrink(gt_miniature *miniature, int32_t side)
+{
+    gt_image image = miniature->image;
+    gt_bytes texels = {0};
+    image.width = GT_MIN(image.width, side);
+    image.height = GT_MIN(image.height, side);
+    if (miniature->target == GL_TEXTURE_3D)
+        image.depth = GT_MIN(image.depth, side);
+    if (!sample_into(&texels, &image, miniature))
+        return false;
+    gt_bytes_free(&miniature->texels);
+    miniature->texels = texels;
+    miniature->image = image;
+    return true;
+}
+
 static gt_function_id upload_function(const gt_miniature *miniature, bool is_immutable)
 {
     static const gt_function_id functions[2][2][2] = {
@@ -198,17 +226,13 @@ static bool emit_level(const gt_miniature *miniature, gt_pass *pass, const gt_ca
                        gt_function_id function, int32_t level)
 {
     gt_image image = miniature->image;
-    gt_block block = gt_image_block(&image);
-    grid top = image_grid(&image, block);
-    region in = {top, {{0}}, top, miniature->texels.bytes, packed_layout(top, block)};
     image.width = GT_MAX(image.width >> level, 1);
     image.height = GT_MAX(image.height >> level, 1);
     if (miniature->target == GL_TEXTURE_3D)
         image.depth = GT_MAX(image.depth >> level, 1);
     gt_bytes texels = {0};
-    if (!gt_bytes_resize(&texels, packed_layout(image_grid(&image, block), block).size))
+    if (!sample_into(&texels, &image, miniature))
         return gt_fail_memory(pass->error);
-    resample(texels.bytes, image_grid(&image, block), &in, (size_t)block.size);
 
     bool is_cube = miniature->target == GL_TEXTURE_CUBE_MAP, is_sound = true;
     uint32_t parts = is_cube ? CUBE_FACES : 1;

@@ -19,6 +19,8 @@ bool gt_miniature_start(gt_miniature *miniature, const gt_call *call, const gt_i
                         const int32_t size[3]);
 /* Takes the nearest texels of an upload to the original's level 0, if it is from client memory. */
 void gt_miniature_take(gt_miniature *miniature, const gt_context *context, const gt_call *upload);
+/* Makes it smaller still. False without memory. */
+bool gt_miniature_shrink(gt_miniature *miniature, int32_t side);
 /* Emits the calls that give the bound texture every level, and keeps the unpack state. */
 bool gt_miniature_emit(const gt_miniature *miniature, gt_pass *pass, const gt_call *cause);
 

@@ -53,14 +53,14 @@ static uint32_t bound_unit(const gt_sampler_use *use, const char *name)
     return is_simple && unit < GT_MAX_TEXTURE_UNITS ? (uint32_t)unit : ANY_UNIT;
 }
 
-static void read_shader(sampler_uniforms *uniforms, const gt_shader *shader)
+static void read_shader(sampler_uniforms *uniforms, const gt_shader *shader, bool finds_steering)
 {
     bool is_early = shader->type != GL_FRAGMENT_SHADER && shader->type != GL_COMPUTE_SHADER;
     bool may_fetch = strstr(shader->source, "texelFetch"),
          may_bind = strstr(shader->source, "binding");
-    const gt_sampler_use worst = {true, may_fetch, may_bind, GT_BINDING_UNKNOWN};
+    const gt_sampler_use worst = {true, may_fetch, true, may_bind, GT_BINDING_UNKNOWN};
     gt_map uses = {0};
-    if (!is_early && !may_fetch && !may_bind)
+    if (!is_early && !may_fetch && !may_bind && !finds_steering)
         return;
     bool is_parsed = gt_sampler_uses_of(shader->type, shader->source, &uses);
     for (size_t i = 0; i < uniforms->count; i++) {
@@ -70,6 +70,7 @@ static void read_shader(sampler_uniforms *uniforms, const gt_shader *shader)
             continue;
         uniform->sampling.shapes_geometry |= is_early && use->is_read;
         uniform->sampling.is_fetched |= use->is_fetched;
+        uniform->sampling.steers |= finds_steering && use->steers;
         if (use->has_binding)
             uniform->sampling.unit = bound_unit(use, uniform->name);
     }
@@ -111,7 +112,7 @@ static bool follow_link(gt_samplings *samplings, const gt_context *context, cons
     sampler_uniforms *uniforms = gt_map_object(&samplings->programs, key, sizeof *uniforms);
     bool is_listed = uniforms && list_uniforms(uniforms, reflection);
     for (size_t i = 0; is_listed && uniforms->count && i < link.count; i++)
-        read_shader(uniforms, &link.shaders[i]);
+        read_shader(uniforms, &link.shaders[i], samplings->finds_steering);
     free(link.joined);
     return is_listed;
 }
@@ -157,6 +158,7 @@ static bool add_unit(gt_samplings *samplings, gt_sampling sampling)
         gt_sampling *listed = &samplings->list.items[i];
         if (listed->unit == sampling.unit && listed->target == sampling.target) {
             listed->shapes_geometry |= sampling.shapes_geometry;
+            listed->steers |= sampling.steers;
             listed->is_fetched |= sampling.is_fetched;
             return true;
         }
@@ -186,7 +188,7 @@ static bool add_program(gt_samplings *samplings, const gt_context *context, uint
             return false;
     /* A binary may do anything with any texture. */
     for (gt_texture_target target = 0; !uniforms && target < GT_TEXTURE_TARGET_COUNT; target++)
-        if (!add(samplings, context, (gt_sampling){ANY_UNIT, target, true, true}))
+        if (!add(samplings, context, (gt_sampling){ANY_UNIT, target, true, true, true}))
             return false;
     return true;
 }

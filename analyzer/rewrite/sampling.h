@@ -7,13 +7,15 @@
 typedef struct gt_sampling {
     uint32_t unit;
     gt_texture_target target;
-    /* These two err toward true. */
+    /* These err toward true. */
     bool shapes_geometry; /* a stage before the rasterizer reads it */
     bool is_fetched;      /* by texelFetch, whose coordinates depend on its size */
+    bool steers;          /* see gt_sampler_use; known only under `finds_steering` */
 } gt_sampling;
 
 /* Starts zeroed. */
 typedef struct gt_samplings {
+    bool finds_steering; /* which takes parsing every fragment shader */
     gt_map programs;
     GT_ARRAY(gt_sampling) list;
 } gt_samplings;

@@ -8,12 +8,14 @@
 #include "analyzer/rewrite/scale.h"
 
 #define TINY_SIDE 2
+/* Where texels decide how much shading is done, a copy needs enough of them to keep that share. */
+#define STEERING_SIDE 16
 
 /* Fetches keep their coordinates: beyond a tiny texture they are all as cheap as one, while a
  * scaled one would serve some and not others. */
 #define OBSTACLES(scale)                                                                           \
     (GT_USE_REFUSED | GT_USE_GEOMETRY | GT_USE_BASE_LEVEL | GT_USE_INTEGER | GT_USE_FORMAT |       \
-     ((scale) > 0 ? GT_USE_FETCHED : 0))
+     GT_USE_TEXELS | ((scale) > 0 ? GT_USE_FETCHED : 0))
 
 typedef struct stand_in {
     gt_miniature miniature;
@@ -25,7 +27,7 @@ static int32_t small_side(const gt_pass *pass, int32_t side)
 {
     double scale = ((gt_stand_ins *)pass->data)->scale;
     if (scale == 0)
-        return GT_MIN(side, TINY_SIDE);
+        return GT_MIN(side, STEERING_SIDE);
     int32_t scaled = gt_scaled_size(side, scale);
     /* ES 2.0 neither repeats nor mipmaps other sizes. */
     bool keeps_power = pass->context->version < 30 && gt_is_power_of_two(side);
@@ -60,6 +62,7 @@ static void survey_storage(gt_pass *pass, const gt_call *call, gt_object *textur
 bool gt_stand_ins_survey(gt_pass *pass, const gt_call *call)
 {
     gt_images *images = &((gt_stand_ins *)pass->data)->images;
+    images->samplings.finds_steering = true;
     if (!gt_images_follow(images, pass, call))
         return false;
     if (images->born && images->born->kind == GT_HANDLE_TEXTURE) {
@@ -112,9 +115,16 @@ static bool make_stand_in(gt_pass *pass, const gt_call *call, gt_object *texture
     stand_in *own = texture->user;
     const gt_image *small = &own->miniature.image, *large = &own->miniature.original;
     uint64_t name = (uint64_t)all->images.highest_texture_name + 1 + texture->index;
+    bool steers = texture->uses & GT_USE_STEERING;
+    if (steers && (texture->uses & (GT_USE_DRAWN | GT_USE_ALIASED | GT_USE_FETCHED) ||
+                   !own->miniature.has_uploads))
+        texture->uses |= GT_USE_TEXELS;
     if (!(texture->uses & GT_USE_SAMPLED_IN_SCOPE) ||
-        !gt_object_allows(texture, pass, texture->uses & OBSTACLES(all->scale)) ||
-        (area_of(small) == area_of(large) && small->depth == large->depth))
+        !gt_object_allows(texture, pass, texture->uses & OBSTACLES(all->scale)))
+        return true;
+    if (all->scale == 0 && !steers && !gt_miniature_shrink(&own->miniature, TINY_SIDE))
+        return gt_fail_memory(pass->error);
+    if (area_of(small) == area_of(large) && small->depth == large->depth)
         return true;
     if (name > UINT32_MAX) {
         gt_pass_leave_alone(pass, "texture %u: no name is free for a stand-in", texture->name);

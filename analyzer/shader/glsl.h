@@ -112,6 +112,7 @@ struct gt_symbol {
     bool is_read, is_written;
     /* For the rewrite at hand: */
     bool is_marked;
+    bool is_pinned; /* by a slice: its value must stay, or a function's calls */
     unsigned cost;
 };
 
@@ -158,6 +159,7 @@ struct gt_node {
     bool is_in_open_loop; /* it runs inside a loop that no uniform count ends */
     bool is_divergent;    /* a branch or loop, by its condition */
     uint64_t exits;       /* of a loop: the inputs that decide an early way out */
+    bool is_pinned;       /* by a slice: it must run as often, and give the same */
     bool is_shortened;    /* a function, by gt_glsl_shorten */
 };
 
@@ -235,6 +237,10 @@ gt_node *gt_node_following_reached(const gt_node *node, const gt_node *root);
 bool gt_node_is_costly_branch(const gt_node *node);
 /* Only its own condition, the same for all pixels, is needed to end the loop. */
 bool gt_loop_is_counted(const gt_node *loop);
+/* How often the loop's body runs, if its head says so in constants; else 0. */
+int64_t gt_loop_turns(const gt_glsl *shader, const gt_node *loop);
+/* The operations in `root` and in what it calls, up to `limit`, which any loop reaches. */
+unsigned gt_node_operations(gt_node *root, unsigned limit);
 /* The global of that name if reachable code names it, else NULL. */
 gt_symbol *gt_glsl_used(gt_glsl *shader, const char *name);
 

@@ -5,6 +5,25 @@
 
 #include <stdlib.h>
 
+static const gt_shader_stage stages[] = {
+    {GL_VERTEX_SHADER, GL_VERTEX_SHADER_BIT, "vertex"},
+    {GL_TESS_CONTROL_SHADER, GL_TESS_CONTROL_SHADER_BIT, "tessellation control"},
+    {GL_TESS_EVALUATION_SHADER, GL_TESS_EVALUATION_SHADER_BIT, "tessellation evaluation"},
+    {GL_GEOMETRY_SHADER, GL_GEOMETRY_SHADER_BIT, "geometry"},
+    {GL_FRAGMENT_SHADER, GL_FRAGMENT_SHADER_BIT, "fragment"},
+};
+
+const gt_shader_stage *gt_records_stage(const gt_pass *pass, uint64_t type)
+{
+    const gt_relinker *relinker = pass->data;
+    bool is_taken =
+        type == relinker->stage || (relinker->takes_middle_stages && type != GL_FRAGMENT_SHADER);
+    for (size_t i = 0; is_taken && i < GT_COUNT(stages); i++)
+        if (stages[i].type == type)
+            return &stages[i];
+    return NULL;
+}
+
 static void free_shader(void *shader)
 {
     if (shader)
@@ -112,13 +131,16 @@ bool gt_relinker_survey(gt_pass *pass, const gt_call *call)
         program->link_position = pass->position;
     if (gt_role_of(call) != GT_ROLE_DRAW || (relinker->needs_points && call->args[0] != GL_POINTS))
         return true;
-    uint32_t bit =
-        relinker->stage == GL_VERTEX_SHADER ? GL_VERTEX_SHADER_BIT : GL_FRAGMENT_SHADER_BIT;
-    program = gt_records_program(pass, gt_stage_program(pass->context, bit));
-    gt_map_entry *sides = gt_map_insert(&relinker->sides, program ? program->link_position : 0);
-    if (sides)
+    for (const gt_shader_stage *stage = stages; stage < stages + GT_COUNT(stages); stage++) {
+        if (!gt_records_stage(pass, stage->type))
+            continue;
+        program = gt_records_program(pass, gt_stage_program(pass->context, stage->bit));
+        gt_map_entry *sides = gt_map_insert(&relinker->sides, program ? program->link_position : 0);
+        if (!sides)
+            return gt_fail_memory(pass->error);
         sides->value |= gt_pass_covers(pass, call) ? GT_DRAWS_INSIDE : GT_DRAWS_OUTSIDE;
-    return sides || gt_fail_memory(pass->error);
+    }
+    return true;
 }
 
 uint64_t gt_records_sides(const gt_pass *pass, uint32_t name)

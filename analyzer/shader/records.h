@@ -21,6 +21,13 @@ typedef struct gt_program_record {
     gt_twins twins;
 } gt_program_record;
 
+typedef struct gt_shader_stage {
+    uint32_t type, bit;
+    const char *name;
+} gt_shader_stage;
+
+/* NULL unless the pass rewrites shaders of that type. */
+const gt_shader_stage *gt_records_stage(const gt_pass *pass, uint64_t type);
 /* Takes in each call that has a context. */
 bool gt_records_track(gt_pass *pass, const gt_call *call);
 /* These give NULL for what is not known. */

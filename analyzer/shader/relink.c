@@ -5,18 +5,26 @@
 
 #include <stdlib.h>
 
+#define MAX_STAGES 5
+
+typedef struct new_sources {
+    uint32_t shaders[MAX_STAGES];
+    char *texts[MAX_STAGES];
+    size_t count;
+} new_sources;
+
 /* NULL if nothing is to change. */
-static char *rewrite_source(gt_pass *pass, uint32_t name, const char *source, gt_linking *linking)
+static char *rewrite_source(gt_pass *pass, uint32_t name, uint32_t type, const char *source,
+                            gt_linking *linking)
 {
     const gt_relinker *relinker = pass->data;
     gt_glsl_result result;
     linking->option = relinker->option;
-    gt_glsl_visit(relinker->stage, source, relinker->rewrite, linking, &result);
+    gt_glsl_visit(type, source, relinker->rewrite, linking, &result);
     gt_map_free(&linking->others);
     if (gt_failed(&result.reason))
         gt_pass_leave_alone(pass, "program %u, %s shader: %s", name & ~GT_TWIN_BITS,
-                            relinker->stage == GL_VERTEX_SHADER ? "vertex" : "fragment",
-                            result.reason.message);
+                            gt_records_stage(pass, type)->name, result.reason.message);
     return result.source;
 }
 
@@ -39,43 +47,60 @@ static bool compile(gt_pass *pass, const gt_call *cause, uint32_t name, const ch
            (!shader->source || set_source(pass, cause, name, shader->source));
 }
 
-static bool link_unchanged(gt_pass *pass, const gt_call *call)
+/* Gives each attached shader its new source, or else the app's own. */
+static bool compile_attached(gt_pass *pass, const gt_call *link, const new_sources *sources)
 {
-    const gt_program *program = gt_map_get(&pass->context->group->programs, call->args[0]);
+    const gt_program *program = gt_map_get(&pass->context->group->programs, link->args[0]);
     for (size_t i = 0; program && i < program->shaders.count; i++) {
         uint32_t name = program->shaders.items[i];
         const gt_shader_record *shader = gt_records_shader(pass, name);
-        if (shader && shader->is_replaced && !compile(pass, call, name, shader->compiled))
+        const char *source = shader && shader->is_replaced ? shader->compiled : NULL;
+        for (size_t k = 0; k < sources->count; k++)
+            source = sources->shaders[k] == name ? sources->texts[k] : source;
+        if (source && !compile(pass, link, name, source))
             return false;
     }
-    return gt_pass_keep(pass, call);
+    return true;
 }
 
-/* Finds the pass's shader among those attached, and rewrites it. */
-static char *rewrite_attached(gt_pass *pass, const gt_program_record *record, uint32_t name,
-                              uint32_t *shader_name)
+static bool link_unchanged(gt_pass *pass, const gt_call *call)
+{
+    return compile_attached(pass, call, &(new_sources){0}) && gt_pass_keep(pass, call);
+}
+
+static gt_linking linking_around(gt_pass *pass, uint32_t name, uint32_t type)
 {
     const gt_group *group = pass->context->group;
     const gt_program *program = gt_map_get(&group->programs, name);
+    const gt_program_record *record = gt_records_program(pass, name);
     gt_linking linking = {.is_separable = record->is_separable,
                           .has_feedback = record->has_feedback};
-    const gt_shader_record *own = NULL;
-    for (size_t i = 0; program && i < program->shaders.count; i++) {
+    for (size_t i = 0; i < program->shaders.count; i++) {
         const gt_shader *shader = gt_map_get(&group->shaders, program->shaders.items[i]);
-        const gt_shader_record *each = gt_records_shader(pass, program->shaders.items[i]);
-        if (!shader || !each)
-            continue;
-        if (shader->type == ((gt_relinker *)pass->data)->stage) {
-            own = each;
-            *shader_name = program->shaders.items[i];
-        } else if (shader->type != GL_COMPUTE_SHADER) {
-            gt_linking_add(&linking, shader->type, each->compiled);
-        }
+        const gt_shader_record *other = gt_records_shader(pass, program->shaders.items[i]);
+        if (shader && other && shader->type != type && shader->type != GL_COMPUTE_SHADER)
+            gt_linking_add(&linking, shader->type, other->compiled);
     }
-    if (own)
-        return rewrite_source(pass, name, own->compiled, &linking);
-    gt_map_free(&linking.others);
-    return NULL;
+    return linking;
+}
+
+static new_sources rewrite_attached(gt_pass *pass, uint32_t name)
+{
+    const gt_group *group = pass->context->group;
+    const gt_program *program = gt_map_get(&group->programs, name);
+    new_sources sources = {0};
+    for (size_t i = 0; program && i < program->shaders.count && sources.count < MAX_STAGES; i++) {
+        const gt_shader *shader = gt_map_get(&group->shaders, program->shaders.items[i]);
+        const gt_shader_record *own = gt_records_shader(pass, program->shaders.items[i]);
+        if (!shader || !own || !gt_records_stage(pass, shader->type))
+            continue;
+        gt_linking linking = linking_around(pass, name, shader->type);
+        char *text = rewrite_source(pass, name, shader->type, own->compiled, &linking);
+        sources.shaders[sources.count] = program->shaders.items[i];
+        sources.texts[sources.count] = text;
+        sources.count += text != NULL;
+    }
+    return sources;
 }
 
 static bool for_each_attached(gt_pass *pass, const gt_call *link, gt_function_id function,
@@ -116,23 +141,24 @@ static bool link_twin(gt_pass *pass, gt_program_record *program, const gt_call *
 static bool link_attached(gt_pass *pass, gt_program_record *program, const gt_call *call,
                           bool needs_twin)
 {
-    uint32_t shader = 0;
-    char *source = rewrite_attached(pass, program, (uint32_t)call->args[0], &shader);
-    if (!source)
+    new_sources sources = rewrite_attached(pass, (uint32_t)call->args[0]);
+    if (!sources.count)
         return link_unchanged(pass, call);
     program->is_rewritten = !needs_twin;
     bool is_done = (!needs_twin || link_unchanged(pass, call)) &&
-                   compile(pass, call, shader, source) &&
+                   compile_attached(pass, call, &sources) &&
                    (needs_twin ? link_twin(pass, program, call) : gt_pass_keep(pass, call));
-    free(source);
+    for (size_t i = 0; i < sources.count; i++)
+        free(sources.texts[i]);
     return is_done;
 }
 
 static bool create_separable(gt_pass *pass, gt_program_record *program, const gt_call *call)
 {
     char *original = gt_join_strings(gt_call_data(call, GT_ARG_glCreateShaderProgramv_strings));
-    char *source =
-        rewrite_source(pass, (uint32_t)call->result, original, &(gt_linking){.is_separable = true});
+    char *source = rewrite_source(pass, (uint32_t)call->result,
+                                  (uint32_t)GT_ARG(call, glCreateShaderProgramv, type), original,
+                                  &(gt_linking){.is_separable = true});
     free(original);
     if (!source)
         return gt_pass_keep(pass, call);
@@ -172,7 +198,7 @@ static bool relink(gt_pass *pass, gt_program_record *program, const gt_call *cal
     uint32_t name = gt_linked_program(call);
     uint64_t sides = reflection && reflection->detail ? gt_records_sides(pass, name) : 0;
     if (gt_canonical(call) == GT_FN_glCreateShaderProgramv &&
-        GT_ARG(call, glCreateShaderProgramv, type) != ((gt_relinker *)pass->data)->stage)
+        !gt_records_stage(pass, GT_ARG(call, glCreateShaderProgramv, type)))
         sides = 0;
     if (!retire_twin(pass, program, call))
         return false;

@@ -15,7 +15,8 @@ typedef struct gt_relinker {
     uint32_t stage;
     gt_glsl_visitor rewrite;
     double option;
-    bool needs_points; /* only draws of points count; set before gt_relinker_start */
+    bool takes_middle_stages; /* geometry and tessellation too; set before gt_relinker_start */
+    bool needs_points;        /* only draws of points count; set before gt_relinker_start */
     /* The rest is private. */
     gt_map programs, shaders; /* by share group and name */
     gt_map sides;             /* by a link's position: where its draws are */

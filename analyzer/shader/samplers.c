@@ -2,8 +2,11 @@
 #include "analyzer/shader/samplers.h"
 
 #include "analyzer/shader/macros.h"
+#include "analyzer/shader/slice.h"
 #include "analyzer/shader/variants.h"
 #include "base/hash.h"
+
+#define COSTLY_OPERATIONS 48
 
 /* The members of a structure and the elements of an array count as one. */
 static uint64_t key_of(const char *name)
@@ -33,6 +36,38 @@ static void note_binding(gt_glsl *shader, const gt_node *declaration, gt_sampler
     }
 }
 
+static bool is_costly(gt_node *code)
+{
+    return code && gt_node_operations(code, COSTLY_OPERATIONS) == COSTLY_OPERATIONS;
+}
+
+/* The code that the node repeats, chooses from or leaves. */
+static gt_node *governed_by(const gt_glsl *shader, gt_node *node)
+{
+    switch (node->kind) {
+    case GT_NODE_LOOP:
+    case GT_NODE_IF:
+    case GT_NODE_SWITCH:
+    case GT_NODE_CHOICE:
+        return node;
+    case GT_NODE_BREAK:
+    case GT_NODE_CONTINUE:
+        return gt_node_around(node, GT_NODE_LOOP);
+    case GT_NODE_RETURN:
+        return gt_node_around(node, GT_NODE_FUNCTION);
+    case GT_NODE_DISCARD:
+        return shader->entry;
+    default:
+        return NULL;
+    }
+}
+
+static void seed_steering(gt_slicer *slice, gt_node *node)
+{
+    if (!node->is_pinned && is_costly(governed_by(slice->shader, node)))
+        gt_slice_way_to(slice, node);
+}
+
 static void gather(gt_glsl *shader, void *uses)
 {
     bool fetches_any = false;
@@ -48,11 +83,14 @@ static void gather(gt_glsl *shader, void *uses)
         else
             fetches_any = true; /* through a parameter */
     }
+    gt_slice_spread(shader, seed_steering);
+    gt_slice_spread(shader, gt_slice_sources);
     GT_FOR_EACH_SYMBOL (symbol, shader->globals) {
         if (symbol->storage != GT_STORAGE_UNIFORM || !symbol->used_parts)
             continue;
         gt_sampler_use *use = use_of(shader, uses, symbol);
         use->is_read = true;
+        use->steers |= symbol->is_pinned;
         use->is_fetched |= fetches_any;
     }
 }

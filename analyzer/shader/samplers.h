@@ -8,6 +8,7 @@
 
 typedef struct gt_sampler_use {
     bool is_read, is_fetched; /* the second by texelFetch */
+    bool steers; /* what is read from it decides whether costly code runs, or how often */
     bool has_binding;
     uint32_t binding; /* from its layout; GT_BINDING_UNKNOWN unless that is one plain number */
 } gt_sampler_use;

@@ -1,4 +1,4 @@
-/* Runs each loop once, and stops a value from being worked on once it has cost enough.
+/* Runs each long loop once, and stops a value from being worked on once it has cost enough.
  *
  * Only edits that need no types of expressions are made: an update of a variable is dropped, or a
  * value is replaced by one of its operands that was declared with the wanted type. */
@@ -11,6 +11,7 @@
 /* A few operations with a uniform are likely a transform, without which the geometry is lost. */
 #define TRANSFORM_COST 4
 #define TRANSFORM_CHAIN_COST 32
+#define SHORT_LOOP_COST 16 /* for all of its turns */
 #define MAX_COST 1000000
 
 typedef struct shortener {
@@ -111,7 +112,7 @@ static void shorten_value(gt_glsl *shader, const gt_node *value, gt_symbol *targ
     const gt_glsl_type *type = &target->type;
     bool is_scalar = type->base == GT_BASE_FLOAT && type->rows == 1 && !type->dimension_count;
     bool is_computed = target->storage != GT_STORAGE_CONST && target->storage != GT_STORAGE_OUT;
-    if (is_computed && is_too_dear(&found) && (found.stand_in || is_scalar)) {
+    if (is_computed && !target->is_pinned && is_too_dear(&found) && (found.stand_in || is_scalar)) {
         gt_glsl_replace(shader, value->first, value->last,
                         found.stand_in ? found.stand_in->name->text : "0.5");
         found = (weight){.chain = found.stand_in ? found.stand_in->cost : 0, .reads_cut = true};
@@ -132,7 +133,11 @@ static void shorten_assignment(shortener *work, const gt_node *node, gt_symbol *
     bool is_disturbed = found.reads_cut &&
                         !gt_starts_with(gt_glsl_text(shader, node->token), "*") &&
                         !(found.reads_uniform && found.own == 1);
-    if (found.reads_target && (is_too_dear(&found) || is_disturbed)) {
+    if (node->is_pinned) {
+        /* What is blended from a patch counts as an input does. */
+        bool is_blend = !target->is_pinned && target->storage != GT_STORAGE_BUFFER;
+        charge(target, is_blend ? &(weight){0} : &found);
+    } else if (found.reads_target && (is_too_dear(&found) || is_disturbed)) {
         gt_glsl_replace(shader, node->first, node->last, "");
         target->is_marked = true;
     } else if (node->child->kind == GT_NODE_VARIABLE && !found.reads_target) {
@@ -149,6 +154,20 @@ static void shorten_definition(shortener *work, const gt_node *value, gt_symbol 
     shorten_value(work->shader, value, target, found);
 }
 
+static void shorten_loop(shortener *work, const gt_node *loop)
+{
+    gt_node *body = loop->last_child;
+    int64_t cost = gt_loop_turns(work->shader, loop) *
+                   GT_MAX(gt_node_operations(body, SHORT_LOOP_COST + 1), 1);
+    if (cost > 0 && cost <= SHORT_LOOP_COST) {
+        weigh(work, body, NULL, &(weight){0});
+        return;
+    }
+    if (!loop->is_pinned)
+        gt_glsl_surround(work->shader, body, "{ ", " break; }");
+    shorten_statement(work, body);
+}
+
 static void shorten_statement(shortener *work, gt_node *node)
 {
     gt_glsl *shader = work->shader;
@@ -162,10 +181,10 @@ static void shorten_statement(shortener *work, gt_node *node)
     } else if (node->kind == GT_NODE_RETURN && first) {
         shorten_definition(work, first, gt_node_around(node, GT_NODE_FUNCTION)->child->symbol);
     } else if (node->kind == GT_NODE_LOOP) {
-        gt_glsl_surround(shader, node->last_child, "{ ", " break; }");
-        shorten_statement(work, node->last_child);
+        shorten_loop(work, node);
     } else if (node->kind == GT_NODE_CONTINUE) {
-        gt_glsl_replace(shader, node->token, node->token, "break");
+        if (!node->is_pinned)
+            gt_glsl_replace(shader, node->token, node->token, "break");
     } else if (node->kind <= GT_NODE_CHOICE) {
         weigh(work, node, NULL, &(weight){0});
     } else {

@@ -4,8 +4,8 @@
 
 #include "analyzer/shader/glsl.h"
 
-/* Afterwards a variable's `cost` counts the operations on the longest way to its value, and it
- * `is_marked` if something on the way was cut. */
+/* Leaves what is pinned. Afterwards a variable's `cost` counts the operations on the longest way to
+ * its value, and it `is_marked` if something on the way was cut. */
 void gt_glsl_shorten(gt_glsl *shader);
 
 #endif

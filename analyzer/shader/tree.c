@@ -69,6 +69,39 @@ bool gt_loop_is_counted(const gt_node *loop)
     return !loop->is_divergent && loop->child->next->kind == GT_NODE_OPERATOR;
 }
 
+int64_t gt_loop_turns(const gt_glsl *shader, const gt_node *loop)
+{
+    const gt_node *counter = loop->child->child, *test = loop->child->next, *step = test->next;
+    int64_t first, end;
+    if (!counter || counter->kind != GT_NODE_DECLARATOR || !counter->child ||
+        test->kind != GT_NODE_OPERATOR || test->child->symbol != counter->symbol ||
+        step->kind != GT_NODE_ASSIGNMENT || step->child->symbol != counter->symbol ||
+        !gt_is_among(gt_glsl_text(shader, step->token), "++") ||
+        !gt_is_among(gt_glsl_text(shader, test->token), "< <=") ||
+        !gt_glsl_constant(shader, counter->child, &first) ||
+        !gt_glsl_constant(shader, test->last_child, &end) || first < 0 || end > INT32_MAX ||
+        end < first)
+        return 0;
+    return end - first + gt_is_among(gt_glsl_text(shader, test->token), "<=");
+}
+
+unsigned gt_node_operations(gt_node *root, unsigned limit)
+{
+    unsigned count = 0;
+    for (gt_node *node = root; node && count < limit; node = gt_node_following(node, root)) {
+        if (node->kind == GT_NODE_LOOP)
+            return limit;
+        count += node->kind == GT_NODE_OPERATOR || node->kind == GT_NODE_CHOICE;
+        if (node->kind != GT_NODE_CALL)
+            continue;
+        count += node->symbol ? 1 : 2;
+        for (gt_node *callee = node->symbol ? node->symbol->definitions : NULL;
+             callee && count < limit; callee = callee->next_overload)
+            count += gt_node_operations(callee, limit - count);
+    }
+    return GT_MIN(count, limit);
+}
+
 gt_symbol *gt_glsl_used(gt_glsl *shader, const char *name)
 {
     gt_symbol *symbol = gt_glsl_word(shader, name, strlen(name))->symbol;

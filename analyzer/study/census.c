@@ -62,8 +62,9 @@ static bool count_call(counting *counting, gt_part_kind kind, uint32_t program, 
 static bool count_draw(counting *counting, const gt_context *context, const gt_call *call)
 {
     gt_census *census = counting->census;
-    gt_draw draw = gt_draw_of(call);
+    gt_draw draw = gt_draw_as_commanded(context, call);
     census->draws++;
+    census->unsized_draws += draw.is_indirect || draw.mode == GL_PATCHES;
     census->runs += !counting->is_in_run;
     counting->is_in_run = true;
     census->vertices += (double)GT_MAX(draw.count, 0) * (double)GT_MAX(draw.instances, 0);
@@ -114,7 +115,7 @@ bool gt_census_take(gt_census *census, const gt_clip *clip, gt_error *error)
     if (!source)
         return false;
     counting counting = {.census = census};
-    gt_state state = {0};
+    gt_state state = {.keep = GT_KEEP_COMMANDS};
     bool has_memory = true;
     for (const gt_call *call; has_memory && (call = source->next(source, error));) {
         const gt_context *context = gt_state_context(&state, call->thread);
@@ -123,9 +124,9 @@ bool gt_census_take(gt_census *census, const gt_clip *clip, gt_error *error)
             has_memory = count(&counting, context, call);
         gt_state_apply(&state, call);
     }
-    double *sums[] = {&census->draws,       &census->vertices, &census->uniforms,
-                      &census->other_state, &census->runs,     &census->target_switches,
-                      &census->mapped_bytes};
+    double *sums[] = {&census->draws,        &census->vertices,     &census->uniforms,
+                      &census->other_state,  &census->runs,         &census->target_switches,
+                      &census->mapped_bytes, &census->unsized_draws};
     for (size_t i = 0; i < GT_COUNT(sums); i++)
         *sums[i] /= (double)gt_range_length(clip->frames);
     for (size_t kind = 0; kind < GT_PART_KIND_COUNT; kind++)

@@ -30,6 +30,7 @@ typedef struct gt_census {
     gt_parts parts[GT_PART_KIND_COUNT]; /* in the order of their first use */
     /* In a frame: */
     double draws, vertices;
+    double unsized_draws;         /* tessellated, or by a command that is not known */
     double uniforms, other_state; /* calls that set them */
     double runs, target_switches; /* see analyzer/rewrite/runs.h */
     double mapped_bytes;          /* that the app wrote */

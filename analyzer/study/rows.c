@@ -29,7 +29,8 @@ static gt_question step(gt_study *study, const char *first, const char *base, co
 
 bool gt_is_dense(const gt_study *study)
 {
-    return DENSE_PIXELS_A_VERTEX * study->census.vertices > study->census.pixels;
+    return study->census.unsized_draws > 0 ||
+           DENSE_PIXELS_A_VERTEX * study->census.vertices > study->census.pixels;
 }
 
 /* A lower resolution makes tiny triangles miss every pixel, so it saves the work on each triangle
@@ -95,31 +96,44 @@ static bool state_stands_apart(gt_study *study)
     return !gt_places_each_draw(study);
 }
 
+static bool has_costly_vertices(gt_study *study)
+{
+    gt_question plain = step(study, GT_NO_WAITS, "no-pixels," ONE_STATE, "plain-vs");
+    const gt_variant *variants = study->bench->variants;
+    return study->census.draws > 1 && variants[plain.from].is_rewritten &&
+           variants[plain.to].is_rewritten &&
+           !gt_bench_are_same(study->bench, plain.from, plain.to);
+}
+
 const gt_row gt_rows[] = {
     {GT_STAGE_READBACK, "", GT_NO_WAITS, .probe = NULL},
     {GT_STAGE_TEXTURE, "", CHEAP_TEXTURES, .is_per_pixel = true},
-    {GT_STAGE_FRAGMENT_SHADER, CHEAP_TEXTURES, "plain-fs", .is_per_pixel = true},
+    {GT_STAGE_FRAGMENT_SHADER, CHEAP_TEXTURES, "plain-fs", .purifier = "tiny-textures",
+     .is_per_pixel = true},
     {GT_STAGE_FRAGMENT_OPS, PLAIN_PIXELS, GT_FEWEST_PIXELS, .probe = "no-fragment-ops",
      .purifier = "plain-fs", .applies = has_real_fill},
     {GT_STAGE_FRAGMENT_OPS, PLAIN_PIXELS "," NO_MESHES, GT_FEWEST_PIXELS, .probe = "",
      .purifier = "plain-fs", .applies = has_tiny_triangles},
     {GT_STAGE_FRAGMENT_OPS, PLAIN_PIXELS, "no-fragment-ops", .purifier = "plain-fs",
      .applies = has_tiny_triangles, .is_per_pixel = true},
-    {GT_STAGE_STATE_CHANGES, "no-pixels", ONE_STATE, .applies = state_stands_apart},
+    {GT_STAGE_STATE_CHANGES, "no-pixels", ONE_STATE, .applies = state_stands_apart,
+     .needs_plain_vertices = true},
     {GT_STAGE_STATE_CHANGES, "no-pixels", "no-redundant-state,merge-passes,freeze-state",
-     .applies = switches_targets},
+     .applies = switches_targets, .needs_plain_vertices = true},
     {GT_STAGE_VERTEX_SHADER, "no-pixels," ONE_STATE, "plain-vs", .probe = NULL},
-    {GT_STAGE_UPLOADS, "no-pixels", "no-uploads", .probe = NULL},
+    {GT_STAGE_VERTEX_SHADER, "no-pixels,no-redundant-state", "plain-vs",
+     .applies = has_costly_vertices},
+    {GT_STAGE_UPLOADS, "no-pixels", "no-uploads", .needs_plain_vertices = true},
     {GT_STAGE_RASTERIZER, PLAIN_GEOMETRY "," GT_FEWEST_PIXELS, "primitives=0", .probe = "",
      .purifier = "plain-vs"},
     {GT_STAGE_RASTERIZER, PLAIN_GEOMETRY ",no-fragment-ops", NO_MESHES, .probe = "",
      .purifier = "plain-vs", .applies = has_tiny_triangles},
     {GT_STAGE_DRAW_CALLS, BARE_DRAWS ",freeze-state", "no-draws", .probe = "",
-     .applies = has_long_runs},
+     .purifier = "freeze-state", .applies = has_long_runs},
     {GT_STAGE_DRAW_CALLS, BARE_DRAWS, "no-draws,freeze-state", .probe = "",
      .applies = uniforms_belong_to_draws},
     {GT_STAGE_DRAW_CALLS, BARE_DRAWS ",freeze-state", "first-draws", .probe = "",
-     .applies = has_many_runs},
+     .purifier = "freeze-state", .applies = has_many_runs},
     {GT_STAGE_DRAW_CALLS, BARE_DRAWS, "first-draws,freeze-state", .probe = "",
      .applies = uniforms_belong_to_draws_in_runs},
     {GT_STAGE_DRAW_CALLS, "no-redundant-state", "batch", .applies = has_many_draws},
@@ -134,8 +148,10 @@ gt_row_questions gt_questions_of(gt_study *study, const gt_row *row)
     const char *probe = row->probe ? row->probe : row->passes;
     if (row->applies && !row->applies(study))
         return (gt_row_questions){0};
-    return (gt_row_questions){step(study, first, row->base, row->passes),
-                              step(study, first, row->base, probe), step(study, first, "", probe)};
+    const char *under =
+        row->needs_plain_vertices && has_costly_vertices(study) ? GT_NO_WAITS ",plain-vs" : first;
+    return (gt_row_questions){step(study, under, row->base, row->passes),
+                              step(study, under, row->base, probe), step(study, first, "", probe)};
 }
 
 gt_question gt_pixel_question(gt_study *study)

@@ -17,6 +17,9 @@ typedef struct gt_row {
     /* Cheaper shaders, textures and tests also make state changes and uploads cheaper, so the share
      * counts only as far as the frame's time depends on its pixels. */
     bool is_per_pixel;
+    /* One state or one upload for all draws can take away the vertex work of most of them, so where
+     * there is any to take, the row is on top of plain-vs too. */
+    bool needs_plain_vertices;
 } gt_row;
 
 /* Where the row does not apply, each goes from the baseline to itself. */

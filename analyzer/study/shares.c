@@ -67,7 +67,8 @@ static gt_stage_evidence stage_evidence(gt_study *study, const gt_row *row)
     evidence.is_impure =
         (row->purifier && leaves_things_alone(study, asked.share, row->purifier)) ||
         (row->is_per_pixel && is_unanswered(study, gt_pixel_question(study))) ||
-        (row->stage == GT_STAGE_DRAW_CALLS && gt_places_each_draw(study));
+        (row->stage == GT_STAGE_DRAW_CALLS &&
+         (gt_places_each_draw(study) || study->census.unsized_draws > 0));
     return evidence;
 }
 
@@ -102,6 +103,9 @@ gt_evidence gt_study_evidence(gt_study *study)
         evidence.stages[stage] = stage_evidence(study, best_row(study, stage));
     evidence.stages[GT_STAGE_FRAGMENT_OPS].is_impure |=
         gt_is_dense(study) && evidence.stages[GT_STAGE_RASTERIZER].is_unknown;
+    GT_FOR_EACH_ROW (row)
+        evidence.stages[row->stage].is_impure |=
+            row->needs_plain_vertices && evidence.stages[GT_STAGE_VERTEX_SHADER].is_unknown;
     study->leader = gt_decide_replay(&evidence).stage;
     return evidence;
 }

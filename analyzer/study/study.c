@@ -180,11 +180,11 @@ static void archive(const gt_study *study)
 {
     const gt_census *census = &study->census;
     json_t *facts = json_pack(
-        "{s[II] sb sf sf sf sf sf sf sf}", "frames", (json_int_t)study->phase->window.first,
+        "{s[II] sb sf sf sf sf sf sf sf sf}", "frames", (json_int_t)study->phase->window.first,
         (json_int_t)study->phase->window.last, "is_software", study->result->is_software, "draws",
         census->draws, "uniforms", census->uniforms, "other_state", census->other_state, "vertices",
         census->vertices, "pixels", census->pixels, "runs", census->runs, "target_switches",
-        census->target_switches);
+        census->target_switches, "unsized_draws", census->unsized_draws);
     gt_bench_archive(study->bench, facts, study->analysis->samples);
 }
 

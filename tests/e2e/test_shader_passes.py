@@ -108,11 +108,13 @@ def test_plain_vs_cuts_the_arithmetic_and_keeps_the_geometry():
     assert covered(picture(trace, "plain-vs,plain-fs")) == covered(picture(trace, "plain-fs"))
 
 
-def test_plain_vs_runs_a_loop_once():
-    loop = "for (int i = 0; i < 4; i++) gl_Position.x += 0.25; }"
-    trace = record_shaders(vert=QUAD.replace("}", loop), frag=fragment(PAINT_RED))
+@pytest.mark.parametrize("bound, shift", [("4", 8), ("4 * int(one)", 2)])
+def test_plain_vs_runs_a_loop_once_unless_it_is_short(bound, shift):
+    loop = f"for (int i = 0; i < {bound}; i++) gl_Position.x += 0.25; }}"
+    vert = QUAD.replace("}", loop).replace("void", "uniform float one; void")
+    trace = record_shaders(vert=vert, frag=fragment(PAINT_RED))
     assert picture(trace)[0].count(CLEAR) == 8
-    assert picture(trace, "plain-vs")[0].count(CLEAR) == 2
+    assert picture(trace, "plain-vs")[0].count(CLEAR) == shift
 
 
 def test_plain_vs_leaves_a_plain_shader_as_it_is():

@@ -2,6 +2,7 @@
 #include "analyzer/shader/facts.h"
 #include "analyzer/shader/linking.h"
 #include "analyzer/shader/rewrites.h"
+#include "analyzer/shader/samplers.h"
 #include "api/khronos.h"
 
 #include <stdio.h>
@@ -11,9 +12,13 @@ static const struct {
     uint32_t stage;
     gt_glsl_visitor rewrite;
 } rewrites[] = {
-    {GL_FRAGMENT_SHADER, gt_rewrite_plain_fs}, {GL_FRAGMENT_SHADER, gt_rewrite_uniform_branches},
-    {GL_FRAGMENT_SHADER, gt_rewrite_mediump},  {GL_FRAGMENT_SHADER, gt_rewrite_no_discard},
-    {GL_VERTEX_SHADER, gt_rewrite_plain_vs},   {GL_VERTEX_SHADER, gt_rewrite_no_pixels},
+    {GL_FRAGMENT_SHADER, gt_rewrite_plain_fs},
+    {GL_FRAGMENT_SHADER, gt_rewrite_uniform_branches},
+    {GL_FRAGMENT_SHADER, gt_rewrite_mediump},
+    {GL_FRAGMENT_SHADER, gt_rewrite_no_discard},
+    {GL_VERTEX_SHADER, gt_rewrite_plain_vs},
+    {GL_VERTEX_SHADER, gt_rewrite_no_pixels},
+    {GL_TESS_EVALUATION_SHADER, gt_rewrite_plain_vs},
 };
 
 /* The parser lets through some nonsense that a driver would not, and a rewrite of that may be
@@ -39,6 +44,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
             check_rewritten(rewrites[i].stage, result.source);
         free(result.source);
     }
+    gt_map uses = {0};
+    if (is_parsed)
+        gt_sampler_uses_of(GL_FRAGMENT_SHADER, source, &uses);
+    gt_map_free_objects(&uses, free);
     free(source);
     return 0;
 }

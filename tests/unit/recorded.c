@@ -24,6 +24,7 @@ static void add_variant(gt_bench *bench, const json_t *recorded)
     gt_variant *variant = &bench->variants[id];
     *variant = (gt_variant){.passes = strdup(text(recorded, "passes")),
                             .scope = strdup(text(recorded, "scope")),
+                            .is_rewritten = true,
                             .same_as = (gt_variant_id)number(recorded, "same_as"),
                             .failure = {(char)json_is_true(json_object_get(recorded, "failed"))}};
     snprintf(variant->rewrite.incomplete, GT_MAX_PASS_LIST, "%s", text(recorded, "incomplete"));
@@ -44,6 +45,7 @@ static gt_verdict verdict_of(const json_t *recorded)
                       .bench = calloc(1, sizeof(gt_bench)),
                       .census = {.draws = number(recorded, "draws"),
                                  .vertices = number(recorded, "vertices"),
+                                 .unsized_draws = number(recorded, "unsized_draws"),
                                  .uniforms = number(recorded, "uniforms"),
                                  .other_state = number(recorded, "other_state"),
                                  .pixels = number(recorded, "pixels"),
