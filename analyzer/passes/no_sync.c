@@ -16,8 +16,9 @@ static bool drops_gles_wait(const gt_pass *pass, const gt_call *call)
            gt_waits_may_drop(pass, call);
 }
 
-static bool find_fences(gt_pass *pass, const gt_call *call)
+static bool survey(gt_pass *pass, const gt_call *call)
 {
+    gt_waits_survey(&((waits *)pass->data)->gles, call);
     return gt_function_of(call)->api == GT_API_OPENCL ||
            gt_tickets_see(&((waits *)pass->data)->fences, pass, call, GT_HANDLE_SYNC,
                           drops_gles_wait(pass, call));
@@ -49,7 +50,7 @@ const gt_pass_type gt_pass_no_sync = {
     .stage = GT_STAGE_READBACK,
     .summary = "drops glFinish, clFinish and waits for fences, events and transfers",
     .data_size = sizeof(waits),
-    .survey = find_fences,
+    .survey = survey,
     .rewrite = drop_waits,
     .stop = stop,
 };

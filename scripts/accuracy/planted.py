@@ -172,6 +172,7 @@ FEEDING_SCENES = [
     Scene("streamed-layers", "fragment-ops", 8, size=512, ending="finish"),
     Scene("placed-layers", "fragment-ops", 8, size=512),
     Scene("cloth", "rasterizer", 3, ending="swap"),
+    Scene("solver", "fragment-shader", 10, size=512, ending="swap"),
     Scene("cached", "vertex-shader", 200, size=256),
     Scene("hashed", "vertex-shader", 2000, size=256, ending="finish"),
     Scene("one-expression", "vertex-shader", 1, size=128, most_load=1),

@@ -141,6 +141,28 @@ static void meshes_at_positions(int load)
     many_meshes(load);
 }
 
+static void make_colour_target(int load)
+{
+    (void)load;
+    glGenRenderbuffers(1, &texture);
+    glBindRenderbuffer(GL_RENDERBUFFER, texture);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, planted_side, planted_side);
+    glGenFramebuffers(1, &target);
+    glBindFramebuffer(GL_FRAMEBUFFER, target);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, texture);
+}
+
+/* Each draw covers the last, so only the reads keep a driver from dropping it. */
+static void compute_and_read(int load)
+{
+    (void)load;
+    unsigned char pixel[4];
+    for (int i = 0; i < 40; i++) {
+        draw_mesh(square, 1);
+        glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
+    }
+}
+
 static const planted_scene scenes[] = {
     {"block-turns", VERTEX(BLOCK, TURNS("p")), PLAIN, turn_vertices, make_block},
     {"block-lights", SQUARE, FRAGMENT(BLOCK, TURNS("sum.xy")), turn_pixels, make_block},
@@ -149,6 +171,7 @@ static const planted_scene scenes[] = {
      make_positions},
     {"cloth", VERTEX(IMAGE, "p = textureLod(image, p, 0.0).xy;"), PLAIN, meshes_at_positions,
      make_positions},
+    {"solver", SQUARE, FRAGMENT("", SWIRL("sum.xy")), compute_and_read, make_colour_target},
     {"cached",
      VERTEX("layout(std430, binding = 0) buffer all { vec2 at[]; };",
             SWIRL("p") "at[gl_VertexID] = p;"),
