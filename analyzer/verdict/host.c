@@ -14,6 +14,8 @@
 #define MOST_PACED_IRREGULARITY 0.15
 #define MOST_CLOCK_JITTER 0.01
 #define REFRESH_TOLERANCE 0.02
+#define PERIOD_ERROR_MS 0.06
+#define OVERSLEEP_MS 0.2
 /* The shim times only its long work. What is left, the clock readings included, lies between the
  * calls, and in a frame of many cheap ones it outweighs all that the app does there. */
 #define TRACING_MS_PER_TIMED_CALL 0.0004
@@ -168,11 +170,19 @@ static bool waits_for_others(const gt_host_evidence *host)
     return !keeps_to_a_display(host) && host->others_ms >= OTHERS_ARE_AWAITED * idle_ms(host);
 }
 
-/* A timer makes either the frames or the sleeps more alike than work does. */
+static bool is_whole(double ms, double earliest, double latest)
+{
+    return fmod(ms - earliest, 1) <= latest - earliest;
+}
+
+/* Work can be as steady as a timer, but is seldom a round number as well. */
 static bool follows_a_clock(const gt_host_evidence *host)
 {
-    return keeps_to_a_display(host) || host->irregularity < MOST_CLOCK_JITTER ||
-           host->sleep_spread_ms < MOST_CLOCK_JITTER * host->asleep_ms;
+    return keeps_to_a_display(host) ||
+           (host->irregularity < MOST_CLOCK_JITTER &&
+            is_whole(host->frame_ms, -PERIOD_ERROR_MS, PERIOD_ERROR_MS)) ||
+           (host->sleep_spread_ms < MOST_CLOCK_JITTER * host->asleep_ms &&
+            is_whole(host->asleep_ms, 0, OVERSLEEP_MS));
 }
 
 static gt_verdict name_other_threads(const gt_evidence *evidence)

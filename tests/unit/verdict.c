@@ -241,6 +241,8 @@ static void a_wait_that_follows_no_clock_may_be_for_another_process(void **state
     expect(&evidence, GT_STAGE_PACED, GT_CONFIDENCE_HIGH);
     evidence.host = host_of(0.05, 0.8);
     expect(&evidence, GT_STAGE_PACED, GT_CONFIDENCE_HIGH);
+    evidence.host = (gt_host_evidence){.frame_ms = 36.7, .asleep_ms = 28.5};
+    expect(&evidence, GT_STAGE_PACED, GT_CONFIDENCE_MEDIUM);
 }
 
 static void a_replay_far_faster_than_the_apps_calls_is_doubted(void **state)
