@@ -1,4 +1,5 @@
 /* Scenes in which making one stage cheap would also change the work of the planted one. */
+#include "tests/apps/support/meshes.h"
 #include "tests/apps/support/planting.h"
 #include "tests/apps/support/sources.h"
 
@@ -18,42 +19,7 @@
     "joint bend(joint j, float a) { mat2 m = mat2(cos(a), sin(a), -sin(a), cos(a));\n"             \
     "return joint(m * j.turn, j.at + 1e-4 * j.turn[0]); }"
 
-static mesh square, shape;
 static GLuint program, plain;
-
-static void draw_mesh(mesh drawn, int instances)
-{
-    glBindVertexArray(drawn.vertex_array);
-    glDrawElementsInstanced(GL_TRIANGLES, drawn.count, GL_UNSIGNED_SHORT, NULL, instances);
-}
-
-static void one_square(int load)
-{
-    (void)load;
-    draw_mesh(square, 1);
-}
-
-static void many_squares(int load)
-{
-    draw_mesh(square, load);
-}
-
-static void one_mesh(int load)
-{
-    (void)load;
-    draw_mesh(shape, 1);
-}
-
-static void many_meshes(int load)
-{
-    draw_mesh(shape, load);
-}
-
-static void make_mesh(int load)
-{
-    (void)load;
-    shape = shapes_grid(160);
-}
 
 /* Dark, but for a bright block of under a fifth of it, which a copy of 2x2 texels would miss. */
 static void make_map(int load)

@@ -1,4 +1,5 @@
 /* Scenes with a limit planted on the device, in the later stages and formats of ES 3.2. */
+#include "tests/apps/support/meshes.h"
 #include "tests/apps/support/planting.h"
 #include "tests/apps/support/sources.h"
 
@@ -31,48 +32,18 @@ static const char levels_shader[] = START
           "gl_in[2].gl_Position.xy) * gl_TessCoord;\n" body                                        \
           "uv = p; gl_Position = vec4(p, 0.0, 1.0); }\n"
 
-static mesh square, shape;
 static GLuint program, showing, targets[CHAIN_LENGTH], images[CHAIN_LENGTH];
 static const planted_scene *current;
 
-static void draw_mesh(GLenum mode, mesh drawn, int instances)
+static void many_patch_meshes(int load)
 {
-    glBindVertexArray(drawn.vertex_array);
-    glDrawElementsInstanced(mode, drawn.count, GL_UNSIGNED_SHORT, NULL, instances);
-}
-
-static void one_square(int load)
-{
-    (void)load;
-    draw_mesh(GL_TRIANGLES, square, 1);
-}
-
-static void one_mesh(int load)
-{
-    (void)load;
-    draw_mesh(GL_TRIANGLES, shape, 1);
-}
-
-static void many_meshes(int load)
-{
-    draw_mesh(GL_TRIANGLES, shape, load);
+    glDrawElementsInstanced(GL_PATCHES, shape.count, GL_UNSIGNED_SHORT, NULL, load);
 }
 
 static void one_patch_mesh(int load)
 {
     (void)load;
-    draw_mesh(GL_PATCHES, shape, 1);
-}
-
-static void many_patch_meshes(int load)
-{
-    draw_mesh(GL_PATCHES, shape, load);
-}
-
-static void make_mesh(int load)
-{
-    (void)load;
-    shape = shapes_grid(160);
+    many_patch_meshes(1);
 }
 
 static void make_target(int index, GLenum attachment, GLenum format, int side)
@@ -166,7 +137,7 @@ static void blend_off_screen(int load)
     glBindFramebuffer(GL_FRAMEBUFFER, targets[0]);
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
-    draw_mesh(GL_TRIANGLES, square, load);
+    many_squares(load);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
     glBlitFramebuffer(0, 0, planted_side, planted_side, 0, 0, planted_side, planted_side,
                       GL_COLOR_BUFFER_BIT, GL_NEAREST);

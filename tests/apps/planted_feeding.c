@@ -1,5 +1,6 @@
 /* Scenes in which uploads or earlier draws decide the planted stage's work, and in which a vertex
  * shader's work has an unusual form. */
+#include "tests/apps/support/meshes.h"
 #include "tests/apps/support/planting.h"
 #include "tests/apps/support/sources.h"
 
@@ -13,32 +14,8 @@
 #define FOUR(text) text text text text
 #define SPECKS 3000
 
-static mesh square, shape;
 static GLuint program, writer, target, texture;
 static float (*corners)[2];
-
-static void draw_mesh(mesh drawn, int instances)
-{
-    glBindVertexArray(drawn.vertex_array);
-    glDrawElementsInstanced(GL_TRIANGLES, drawn.count, GL_UNSIGNED_SHORT, NULL, instances);
-}
-
-static void one_mesh(int load)
-{
-    (void)load;
-    draw_mesh(shape, 1);
-}
-
-static void many_meshes(int load)
-{
-    draw_mesh(shape, load);
-}
-
-static void make_mesh(int load)
-{
-    (void)load;
-    shape = shapes_grid(160);
-}
 
 static void make_buffer(GLenum kind, GLsizeiptr size)
 {

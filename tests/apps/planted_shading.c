@@ -1,4 +1,5 @@
 /* Scenes with a limit planted on the device, in the manner of an ES 3 engine. */
+#include "tests/apps/support/meshes.h"
 #include "tests/apps/support/planting.h"
 
 #include "base/util.h"
@@ -27,21 +28,8 @@
     "{ float gap = length(sin(at * 5.0)) - 0.05; if (gap < 0.0) break;\n"                          \
     "at += 0.01 * gap * normalize(vec3(uv, 1.0)); } sum.rgb = fract(at);"
 
-static mesh square, shape;
 static GLuint program, target, showing;
 static GLint place;
-
-static void draw_mesh(mesh drawn, int instances)
-{
-    glBindVertexArray(drawn.vertex_array);
-    glDrawElementsInstanced(GL_TRIANGLES, drawn.count, GL_UNSIGNED_SHORT, NULL, instances);
-}
-
-static void one_square(int load)
-{
-    (void)load;
-    draw_mesh(square, 1);
-}
 
 static void attach_texture(GLenum attachment, GLenum format)
 {
@@ -177,17 +165,6 @@ static void make_heights(int load)
 {
     make_fine_mesh(load);
     shapes_texture(512);
-}
-
-static void one_mesh(int load)
-{
-    (void)load;
-    draw_mesh(shape, 1);
-}
-
-static void many_meshes(int load)
-{
-    draw_mesh(shape, load);
 }
 
 static void make_specks(int load)
