@@ -111,7 +111,7 @@ const gt_row gt_rows[] = {
     {GT_STAGE_FRAGMENT_SHADER, CHEAP_TEXTURES, "plain-fs", .purifier = "tiny-textures",
      .is_per_pixel = true},
     {GT_STAGE_FRAGMENT_OPS, PLAIN_PIXELS, GT_FEWEST_PIXELS, .probe = "no-fragment-ops",
-     .purifier = "plain-fs", .applies = has_real_fill},
+     .purifier = "plain-fs", .applies = has_real_fill, .gains_all_pixels = true},
     {GT_STAGE_FRAGMENT_OPS, PLAIN_PIXELS "," NO_MESHES, GT_FEWEST_PIXELS, .probe = "",
      .purifier = "plain-fs", .applies = has_tiny_triangles},
     {GT_STAGE_FRAGMENT_OPS, PLAIN_PIXELS, "no-fragment-ops", .purifier = "plain-fs",

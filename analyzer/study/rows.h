@@ -17,6 +17,8 @@ typedef struct gt_row {
     /* Cheaper shaders, textures and tests also make state changes and uploads cheaper, so the share
      * counts only as far as the frame's time depends on its pixels. */
     bool is_per_pixel;
+    /* The usual fix is to draw fewer pixels, which takes their shading away too. */
+    bool gains_all_pixels;
     /* One state or one upload for all draws can take away the vertex work of most of them, so where
      * there is any to take, the row is on top of plain-vs too. */
     bool needs_plain_vertices;

@@ -72,6 +72,7 @@ static void check_file(const char *name)
         gt_verdict verdict = verdict_of(line);
         if (strcmp(gt_stage_name(verdict.stage), text(line, "planted")) != 0)
             fail_msg("%s is %s: %s", text(line, "scene"), text(line, "planted"), verdict.reason);
+        assert_true(verdict.gain.gain >= number(line, "least_gain"));
         if (*text(line, "mixed_with"))
             assert_string_equal(gt_stage_name(verdict.mixed_with), text(line, "mixed_with"));
         json_decref(line);
