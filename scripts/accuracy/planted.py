@@ -125,7 +125,7 @@ EFFECTS_SCENES = [
     Scene("patches", "rasterizer", 2),
     Scene("curved", "rasterizer", 2, size=160, ending="finish"),
     Scene("billboards", "fragment-ops", 4, size=512),
-    Scene("displaced", "vertex-shader", 100, size=256),
+    Scene("displaced", "vertex-shader", 400, size=256),
     Scene("ribbons", "vertex-shader", 100, size=256, ending="swap"),
     Scene("feedback", "vertex-shader", 60, size=256),
     Scene("vertex-lit", "vertex-shader", 200, size=256, ending="finish"),
