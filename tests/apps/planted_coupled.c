@@ -11,7 +11,6 @@
 #define MAP_SIDE 64
 #define FIGURES 200
 #define FIGURE_CELLS 7
-#define FOUR(text) text text text text
 #define MAP "texture(image, uv).r"
 #define PLACED(body) VERTEX("layout(location = 1) uniform vec2 spot;", body "p = spot + 0.02 * p;")
 #define JOINTS                                                                                     \
@@ -19,7 +18,7 @@
     "joint bend(joint j, float a) { mat2 m = mat2(cos(a), sin(a), -sin(a), cos(a));\n"             \
     "return joint(m * j.turn, j.at + 1e-4 * j.turn[0]); }"
 
-static GLuint program, plain;
+static GLuint plain;
 
 /* Dark, but for a bright block of under a fifth of it, which a copy of 2x2 texels would miss. */
 static void make_map(int load)
@@ -217,14 +216,7 @@ static const planted_scene scenes[] = {
     {"computed-states", SQUARE, PLAIN, obey_with_each_program, make_computed_cell},
 };
 
-static void prepare(const planted_scene *scene, int load)
-{
-    square = shapes_grid(1);
-    program = shapes_program(scene->vertex, scene->fragment);
-    glUniform1i(glGetUniformLocation(program, "load"), load);
-}
-
 int main(int argc, char **argv)
 {
-    return planting_run(&(planting){3, scenes, GT_COUNT(scenes), prepare}, argc, argv);
+    return planting_run(&(planting){3, scenes, GT_COUNT(scenes), prepare_scene}, argc, argv);
 }

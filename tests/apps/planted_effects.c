@@ -32,7 +32,7 @@ static const char levels_shader[] = START
           "gl_in[2].gl_Position.xy) * gl_TessCoord;\n" body                                        \
           "uv = p; gl_Position = vec4(p, 0.0, 1.0); }\n"
 
-static GLuint program, showing, targets[CHAIN_LENGTH], images[CHAIN_LENGTH];
+static GLuint showing, targets[CHAIN_LENGTH], images[CHAIN_LENGTH];
 static const planted_scene *current;
 
 static void many_patch_meshes(int load)
@@ -327,9 +327,7 @@ static const planted_scene scenes[] = {
 static void prepare(const planted_scene *scene, int load)
 {
     current = scene;
-    square = shapes_grid(1);
-    program = shapes_program(scene->vertex, scene->fragment);
-    glUniform1i(glGetUniformLocation(program, "load"), load);
+    prepare_scene(scene, load);
 }
 
 int main(int argc, char **argv)

@@ -11,10 +11,9 @@
 
 #define BLOCK "layout(std140, binding = 0) uniform block { int turns; };"
 #define TURNS(value) "for (int i = 0; i < turns; i++) " value " += 1e-3 * sin(" value ".yx * 9.0);"
-#define FOUR(text) text text text text
 #define SPECKS 3000
 
-static GLuint program, writer, target, texture;
+static GLuint writer, target, texture;
 static float (*corners)[2];
 
 static void make_buffer(GLenum kind, GLsizeiptr size)
@@ -173,14 +172,7 @@ static const planted_scene scenes[] = {
      PLAIN, one_mesh, make_mesh},
 };
 
-static void prepare(const planted_scene *scene, int load)
-{
-    square = shapes_grid(1);
-    program = shapes_program(scene->vertex, scene->fragment);
-    glUniform1i(glGetUniformLocation(program, "load"), load);
-}
-
 int main(int argc, char **argv)
 {
-    return planting_run(&(planting){3, scenes, GT_COUNT(scenes), prepare}, argc, argv);
+    return planting_run(&(planting){3, scenes, GT_COUNT(scenes), prepare_scene}, argc, argv);
 }

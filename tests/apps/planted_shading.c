@@ -28,7 +28,7 @@
     "{ float gap = length(sin(at * 5.0)) - 0.05; if (gap < 0.0) break;\n"                          \
     "at += 0.01 * gap * normalize(vec3(uv, 1.0)); } sum.rgb = fract(at);"
 
-static GLuint program, target, showing;
+static GLuint target, showing;
 static GLint place;
 
 static void attach_texture(GLenum attachment, GLenum format)
@@ -225,11 +225,9 @@ static void prepare(const planted_scene *scene, int load)
     glGenBuffers(1, &rig);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, rig);
     glBufferData(GL_UNIFORM_BUFFER, sizeof bones, bones, GL_STATIC_DRAW);
-    square = shapes_grid(1);
+    prepare_scene(scene, load);
     showing = 0;
-    program = shapes_program(scene->vertex, scene->fragment);
     place = glGetUniformLocation(program, "place");
-    glUniform1i(glGetUniformLocation(program, "load"), load);
 }
 
 int main(int argc, char **argv)

@@ -2,6 +2,14 @@
 #include "tests/apps/support/meshes.h"
 
 mesh square, shape;
+GLuint program;
+
+void prepare_scene(const planted_scene *scene, int load)
+{
+    square = shapes_grid(1);
+    program = shapes_program(scene->vertex, scene->fragment);
+    glUniform1i(glGetUniformLocation(program, "load"), load);
+}
 
 void draw_mesh(mesh drawn, int instances)
 {

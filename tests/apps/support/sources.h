@@ -16,6 +16,7 @@
 #define REPEAT "for (int i = 0; i < load; i++) "
 #define OFFSET "(uv + 0.013 * vec2(i & 7, i >> 3))"
 #define SWIRL(value) REPEAT value " += 1e-3 * sin(" value ".yx * 9.0 + float(i));"
+#define FOUR(text) text text text text
 #define SQUARE VERTEX("", "")
 #define PLAIN FRAGMENT("", "")
 #define IMAGE "uniform sampler2D image;"
