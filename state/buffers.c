@@ -108,7 +108,7 @@ void gt_track_buffer_data(gt_state *state, gt_context *context, const gt_call *c
                           .is_device_writable = buffer->is_device_writable || is_outside};
     bool is_kept = state->keep == GT_KEEP_EVERYTHING ||
                    (state->keep >= GT_KEEP_INDICES && target == GT_BUFFER_ELEMENT) ||
-                   (state->keep >= GT_KEEP_COMMANDS && call->args[0] == GL_DRAW_INDIRECT_BUFFER);
+                   (state->keep >= GT_KEEP_COMMANDS && target == GT_BUFFER_DRAW_INDIRECT);
     /* The app may write to a persistent mapping at any time. */
     if (is_kept && size && size <= GT_MAX_DATA_SIZE && !buffer->is_device_writable &&
         !(buffer->storage_flags & GL_MAP_PERSISTENT_BIT_EXT))

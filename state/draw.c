@@ -43,6 +43,15 @@ gt_draw gt_draw_of(const gt_call *call)
     return draw;
 }
 
+/* NULL unless the bound buffer's contents are kept, and hold the whole range. */
+static const uint8_t *kept_bytes(const gt_context *context, uint32_t target, uint64_t offset,
+                                 uint64_t size)
+{
+    const gt_buffer *buffer = gt_bound_buffer(context, target);
+    bool fits = buffer && offset <= buffer->size && size <= buffer->size - offset;
+    return fits && buffer->contents ? buffer->contents + offset : NULL;
+}
+
 gt_draw gt_draw_as_commanded(const gt_context *context, const gt_call *call)
 {
     gt_draw draw = gt_draw_of(call);
@@ -51,10 +60,10 @@ gt_draw gt_draw_as_commanded(const gt_context *context, const gt_call *call)
         return draw;
     int32_t words[5] = {0};
     uint64_t offset = gt_call_arg(call, "indirect", 0), size = sizeof *words * (4U + has_indices);
-    const gt_buffer *buffer = gt_bound_buffer(context, GL_DRAW_INDIRECT_BUFFER);
-    if (!buffer || !buffer->contents || offset > buffer->size || size > buffer->size - offset)
+    const uint8_t *command = kept_bytes(context, GL_DRAW_INDIRECT_BUFFER, offset, size);
+    if (!command)
         return draw;
-    memcpy(words, buffer->contents + offset, size);
+    memcpy(words, command, size);
     draw.is_indirect = false;
     draw.count = words[0];
     draw.instances = words[1];
@@ -62,9 +71,7 @@ gt_draw gt_draw_as_commanded(const gt_context *context, const gt_call *call)
     draw.base_vertex = has_indices ? words[3] : 0;
     draw.base_instance = (uint32_t)words[3 + has_indices];
     if (has_indices)
-        draw.index_address =
-            (uint32_t)words[2] *
-            gt_draw_index_bytes(&(gt_draw){.count = 1, .index_type = draw.index_type});
+        draw.index_address = (uint32_t)words[2] * (uint64_t)gt_index_size(draw.index_type);
     return draw;
 }
 
@@ -118,9 +125,7 @@ const void *gt_draw_indices(const gt_context *context, const gt_call *call, cons
     const uint8_t *attached = gt_call_bytes(call, GT_TAG_INDICES, draw->index_position + size);
     if (attached)
         return attached + draw->index_position;
-    const gt_buffer *buffer = gt_bound_buffer(context, GL_ELEMENT_ARRAY_BUFFER);
-    bool fits = buffer && offset <= buffer->size && size <= buffer->size - offset;
-    return fits && buffer->contents ? buffer->contents + offset : NULL;
+    return kept_bytes(context, GL_ELEMENT_ARRAY_BUFFER, offset, size);
 }
 
 /* Inlined once for each index type, so that the loop is a simple one. */

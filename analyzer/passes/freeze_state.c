@@ -6,8 +6,8 @@
 
 typedef struct freezer {
     gt_setters setters;
-    bool is_frozen, is_in_run;
-    bool has_anchor; /* the vertex arrays in force are in buffers, and were used by this draw: */
+    bool is_in_run;
+    /* The last draw that got its own vertex arrays. The call's data is not kept. */
     gt_draw anchor;
     gt_call anchor_call;
 } freezer;
@@ -15,6 +15,11 @@ typedef struct freezer {
 static bool is_holding(const freezer *freezer)
 {
     return freezer->setters.vertices.setters.count || freezer->setters.others.setters.count;
+}
+
+static bool is_repeatable(const gt_draw *draw, const gt_call *call)
+{
+    return gt_draw_is_small(draw) && !call->data_count && !(call->flags & GT_CALL_FRAME_END);
 }
 
 /* The frozen arrays are known to hold only what the anchor read, so a draw that wants others reads
@@ -41,23 +46,20 @@ static bool keep_draw(gt_pass *pass, const gt_call *call)
 {
     freezer *freezer = pass->data;
     gt_draw draw = gt_draw_as_commanded(pass->context, call);
-    /* Another program could take away a large draw's vertex work, which is no state's fault. */
-    bool is_small = gt_draw_is_small(&draw);
-    bool in_buffers = is_small && !call->data_count && !(call->flags & GT_CALL_FRAME_END);
     bool follows =
         freezer->is_in_run && !(call->flags & GT_CALL_SETUP) && gt_pass_covers(pass, call);
-    bool freezes = follows && freezer->is_frozen && is_small;
+    /* Another program could take away a large draw's vertex work, which is no state's fault. */
+    bool freezes = follows && gt_draw_is_small(&freezer->anchor) && gt_draw_is_small(&draw);
     bool has_same_mode = draw.mode == freezer->anchor.mode;
-    if (freezes && in_buffers && freezer->has_anchor && draw.count <= freezer->anchor.count &&
-        draw.instances <= freezer->anchor.instances &&
+    if (freezes && is_repeatable(&draw, call) &&
+        is_repeatable(&freezer->anchor, &freezer->anchor_call) &&
+        draw.count <= freezer->anchor.count && draw.instances <= freezer->anchor.instances &&
         (freezer->setters.vertices.setters.count || !has_same_mode))
         return repeat_anchor(pass, call, &draw);
     if (follows && is_holding(freezer) && (draw.is_indirect || draw.mode > GL_TRIANGLE_FAN))
         gt_pass_leave_alone(pass, "the state of a %s stays, as its size is not known",
                             gt_function_of(call)->name);
     freezer->is_in_run = true;
-    freezer->is_frozen = is_small;
-    freezer->has_anchor = in_buffers;
     freezer->anchor = draw;
     freezer->anchor_call = *call;
     return gt_setters_release(&freezer->setters, pass,

@@ -67,10 +67,11 @@ static int64_t scaled(int64_t count, double share)
  * is that of being indirect. */
 static const gt_call *direct_form(const gt_pass *pass, const gt_call *call, gt_draft *draft)
 {
+    if (!gt_draw_of(call).is_indirect)
+        return call;
     gt_draw draw = gt_draw_as_commanded(pass->context, call);
-    if (draw.is_indirect || !gt_draw_of(call).is_indirect || gt_draw_is_small(&draw) ||
-        draw.count < 1 || draw.instances < 1 || draw.first < 0 || draw.base_instance ||
-        (draw.base_vertex && pass->context->version < 32))
+    if (draw.is_indirect || gt_draw_is_small(&draw) || draw.count < 1 || draw.instances < 1 ||
+        draw.first < 0 || draw.base_instance || (draw.base_vertex && pass->context->version < 32))
         return call;
     uint64_t count = (uint64_t)draw.count, instances = (uint64_t)draw.instances;
     if (!draw.index_type)

@@ -58,11 +58,11 @@ static void read_shader(sampler_uniforms *uniforms, const gt_shader *shader, boo
     bool is_early = shader->type != GL_FRAGMENT_SHADER && shader->type != GL_COMPUTE_SHADER;
     bool may_fetch = strstr(shader->source, "texelFetch"),
          may_bind = strstr(shader->source, "binding");
-    const gt_sampler_use worst = {true, may_fetch, true, may_bind, GT_BINDING_UNKNOWN};
+    const gt_sampler_use worst = {true, may_fetch, finds_steering, may_bind, GT_BINDING_UNKNOWN};
     gt_map uses = {0};
     if (!is_early && !may_fetch && !may_bind && !finds_steering)
         return;
-    bool is_parsed = gt_sampler_uses_of(shader->type, shader->source, &uses);
+    bool is_parsed = gt_sampler_uses_of(shader->type, shader->source, finds_steering, &uses);
     for (size_t i = 0; i < uniforms->count; i++) {
         sampler_uniform *uniform = &uniforms->items[i];
         const gt_sampler_use *use = is_parsed ? gt_sampler_use_of(&uses, uniform->name) : &worst;
@@ -70,7 +70,7 @@ static void read_shader(sampler_uniforms *uniforms, const gt_shader *shader, boo
             continue;
         uniform->sampling.shapes_geometry |= is_early && use->is_read;
         uniform->sampling.is_fetched |= use->is_fetched;
-        uniform->sampling.steers |= finds_steering && use->steers;
+        uniform->sampling.steers |= use->steers;
         if (use->has_binding)
             uniform->sampling.unit = bound_unit(use, uniform->name);
     }

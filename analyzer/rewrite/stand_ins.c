@@ -207,6 +207,7 @@ bool gt_stand_ins_rewrite(gt_pass *pass, const gt_call *call)
     gt_images *images = &((gt_stand_ins *)pass->data)->images;
     bool picks_draws = gt_scope_picks_draws(pass->scope);
     double value;
+    images->samplings.finds_steering = false; /* the survey has marked those textures */
     if ((gt_canonical(call) == GT_FN_glDeleteTextures && !delete_stand_ins(pass, call)) ||
         !gt_images_follow(images, pass, call))
         return false;

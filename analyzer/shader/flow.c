@@ -123,12 +123,11 @@ static gt_sources visit_built_in_call(walker *walk, gt_node *call, control under
     return value;
 }
 
-/* Without the types of the arguments, every overload with as many parameters may be the one. */
 static gt_node *next_callee(walker *walk, const gt_node *call, gt_node *candidate)
 {
     for (; candidate; candidate = candidate->next_overload) {
         walk->visits++;
-        if (candidate->child_count == call->child_count + 2)
+        if (gt_node_may_call(call, candidate))
             break;
     }
     return candidate;

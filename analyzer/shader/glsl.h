@@ -262,6 +262,12 @@ static inline uint32_t gt_node_line(const gt_glsl *shader, const gt_node *node)
     return shader->tokens.items[node->token].line;
 }
 
+/* Without the types of the arguments, every overload with as many parameters may be the one. */
+static inline bool gt_node_may_call(const gt_node *call, const gt_node *function)
+{
+    return function->child_count == call->child_count + 2;
+}
+
 static inline bool gt_token_is(const gt_token *token, const char *text)
 {
     return strcmp(token->word->text, text) == 0;

@@ -131,6 +131,7 @@ bool gt_relinker_survey(gt_pass *pass, const gt_call *call)
         program->link_position = pass->position;
     if (gt_role_of(call) != GT_ROLE_DRAW || (relinker->needs_points && call->args[0] != GL_POINTS))
         return true;
+    uint64_t side = gt_pass_covers(pass, call) ? GT_DRAWS_INSIDE : GT_DRAWS_OUTSIDE;
     for (const gt_shader_stage *stage = stages; stage < stages + GT_COUNT(stages); stage++) {
         if (!gt_records_stage(pass, stage->type))
             continue;
@@ -138,7 +139,7 @@ bool gt_relinker_survey(gt_pass *pass, const gt_call *call)
         gt_map_entry *sides = gt_map_insert(&relinker->sides, program ? program->link_position : 0);
         if (!sides)
             return gt_fail_memory(pass->error);
-        sides->value |= gt_pass_covers(pass, call) ? GT_DRAWS_INSIDE : GT_DRAWS_OUTSIDE;
+        sides->value |= side;
     }
     return true;
 }

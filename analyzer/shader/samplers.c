@@ -83,8 +83,6 @@ static void gather(gt_glsl *shader, void *uses)
         else
             fetches_any = true; /* through a parameter */
     }
-    gt_slice_spread(shader, seed_steering);
-    gt_slice_spread(shader, gt_slice_sources);
     GT_FOR_EACH_SYMBOL (symbol, shader->globals) {
         if (symbol->storage != GT_STORAGE_UNIFORM || !symbol->used_parts)
             continue;
@@ -95,10 +93,18 @@ static void gather(gt_glsl *shader, void *uses)
     }
 }
 
-bool gt_sampler_uses_of(uint32_t type, const char *source, gt_map *uses)
+static void gather_with_steering(gt_glsl *shader, void *uses)
+{
+    gt_slice_spread(shader, seed_steering);
+    gt_slice_spread(shader, gt_slice_sources);
+    gather(shader, uses);
+}
+
+bool gt_sampler_uses_of(uint32_t type, const char *source, bool finds_steering, gt_map *uses)
 {
     gt_glsl_result result;
-    return gt_glsl_visit(type, source, gather, uses, &result);
+    return gt_glsl_visit(type, source, finds_steering ? gather_with_steering : gather, uses,
+                         &result);
 }
 
 const gt_sampler_use *gt_sampler_use_of(const gt_map *uses, const char *name)

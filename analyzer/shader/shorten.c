@@ -63,7 +63,7 @@ static void weigh_call(shortener *work, const gt_node *call, weight *found)
     unsigned dearest = 0;
     for (gt_node *callee = call->symbol->definitions; callee; callee = callee->next_overload) {
         gt_glsl_spend(work->shader, 1);
-        if (callee->child_count != call->child_count + 2)
+        if (!gt_node_may_call(call, callee))
             continue;
         shorten_function(work, callee);
         dearest = GT_MAX(dearest, callee->child->symbol->cost);

@@ -50,7 +50,7 @@ static void follow_call(gt_slicer *slice, gt_node *call)
 {
     for (gt_node *callee = call->symbol->definitions; callee; callee = callee->next_overload) {
         gt_glsl_spend(slice->shader, 1);
-        if (callee->child_count != call->child_count + 2)
+        if (!gt_node_may_call(call, callee))
             continue;
         const gt_node *parameter = callee->child->next;
         GT_FOR_EACH_CHILD (argument, call) {

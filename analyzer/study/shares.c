@@ -62,9 +62,11 @@ static gt_stage_evidence stage_evidence(gt_study *study, const gt_row *row)
                                   .alone = real_saving(study, asked.alone),
                                   .behind = gt_answer_to(study, gt_behind_question(study, row))};
     evidence.gain = row->probe ? evidence.share : evidence.alone;
-    gt_estimate pixels = gt_answer_to(study, gt_pixel_question(study));
-    if (row->gains_all_pixels && pixels.is_effect && pixels.gain > evidence.gain.gain)
-        evidence.gain = pixels;
+    if (row->gains_all_pixels) {
+        gt_estimate pixels = gt_answer_to(study, gt_pixel_question(study));
+        if (pixels.is_effect && pixels.gain > evidence.gain.gain)
+            evidence.gain = pixels;
+    }
     evidence.is_unknown =
         leaves_things_alone(study, asked.share, row->passes) || is_unanswered(study, asked.share);
     evidence.is_impure =

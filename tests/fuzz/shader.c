@@ -46,7 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     }
     gt_map uses = {0};
     if (is_parsed)
-        gt_sampler_uses_of(GL_FRAGMENT_SHADER, source, &uses);
+        gt_sampler_uses_of(GL_FRAGMENT_SHADER, source, true, &uses);
     gt_map_free_objects(&uses, free);
     free(source);
     return 0;
